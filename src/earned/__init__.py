@@ -1,0 +1,28 @@
+"""Checks whether an AI agent earned what it said. The names here are the whole public API."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from earned.api import check
+    from earned.errors import EarnedError, InputError
+    from earned.findings import Evidence, Finding, Report
+
+__version__ = "0.1.0"
+__all__ = ["EarnedError", "Evidence", "Finding", "InputError", "Report", "check"]
+
+# Loaded on first use, so that the command line starts quickly.
+_HOMES = {
+    "check": "api",
+    "EarnedError": "errors",
+    "InputError": "errors",
+    "Evidence": "findings",
+    "Finding": "findings",
+    "Report": "findings",
+}
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'earned' has no attribute {name!r}")
+    return getattr(import_module(f"earned.{_HOMES[name]}"), name)

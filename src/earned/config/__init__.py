@@ -1,0 +1,1 @@
+"""Strict loading of users' YAML, with errors that give the file, the line and the fix."""

@@ -1,0 +1,67 @@
+"""`earned.yaml`: corrections to what is inferred from a log."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from earned.files import FilePath
+
+DEFAULT_FILE = "earned.yaml"
+
+Action = Literal[
+    "refund", "cancel", "book", "order", "pay", "send", "ship", "return",
+    "update", "create", "delete", "handoff", "credit", "access", "run",
+]  # fmt: skip
+RuleName = Literal["false-promise"]
+
+
+class Section(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True, omit_defaults=True):
+    """A part of a YAML file. Unknown keys are refused."""
+
+
+class ToolSettings(Section, frozen=True):
+    #: Whether the tool only looks things up, or changes something.
+    effect: Literal["read", "write"] | None = None
+    #: The actions that it performs, in place of those read from its name.
+    does: tuple[Action, ...] | None = None
+    #: Further actions that follow from it, in place of the usual ones.
+    implies: tuple[Action, ...] | None = None
+    #: Phrases with which the agent says that this tool has run.
+    wording: tuple[str, ...] = ()
+    #: Text that marks a result as a failure.
+    failure: tuple[str, ...] = ()
+    #: Text that marks a result as a success, whatever else it holds.
+    success: tuple[str, ...] = ()
+
+
+class LedgerColumns(Section, frozen=True):
+    conversation: str | None = None
+    tool: str | None = None
+    result: str | None = None
+    time: str | None = None
+    target: str | None = None
+
+
+class LedgerSettings(Section, frozen=True):
+    columns: LedgerColumns = LedgerColumns()
+    #: The table to read from an SQLite file that holds several.
+    table: str | None = None
+
+
+class Settings(Section, frozen=True):
+    tools: dict[str, ToolSettings] = {}
+    rules: dict[RuleName, Literal["error", "warning", "off"]] = {}
+    ledger: LedgerSettings = LedgerSettings()
+
+
+def load_settings(path: FilePath | None) -> Settings:
+    """Read the named file, else `earned.yaml` in the working folder if there is one."""
+    if path is None and not Path(DEFAULT_FILE).exists():
+        return Settings()
+    # Imported late: most runs have no file, and PyYAML is slow to load.
+    from earned.config.loading import Document
+
+    return Document(path or DEFAULT_FILE).convert(Settings)

@@ -1,0 +1,62 @@
+"""A conversation, in the one shape that every log format is read into."""
+
+from __future__ import annotations
+
+from datetime import datetime
+from typing import Any, Literal
+
+from msgspec import Struct
+
+Role = Literal["system", "user", "assistant", "tool"]
+
+
+class Tool(Struct, frozen=True):
+    """A tool that the agent was offered."""
+
+    name: str
+    description: str = ""
+    read_only: bool | None = None
+
+
+class ToolCall(Struct, frozen=True):
+    """A request to run a tool. Arguments that do not parse stay as text."""
+
+    name: str
+    arguments: Any = None
+    id: str | None = None
+
+
+class Message(Struct, frozen=True):
+    """One message. A tool's result names its call by `call_id`, else by `name`, else by order."""
+
+    role: Role
+    text: str = ""
+    calls: tuple[ToolCall, ...] = ()
+    call_id: str | None = None
+    name: str | None = None
+    # The log's own verdict on a result, where it has one.
+    status: Literal["failed", "running"] | None = None
+    time: datetime | None = None
+
+
+class LedgerRecord(Struct, frozen=True):
+    """One write, as the business recorded it."""
+
+    tool: str = ""
+    result: str = ""
+    fields: dict[str, Any] = {}
+    time: datetime | None = None
+
+
+class Conversation(Struct, frozen=True):
+    """Messages and all that a log says around them. `ledger` is None when none was given."""
+
+    messages: tuple[Message, ...]
+    id: str | None = None
+    tools: tuple[Tool, ...] = ()
+    ledger: tuple[LedgerRecord, ...] | None = None
+    # False where the log cannot hold the calls, so that a missing one proves nothing.
+    has_trace: bool = True
+    time: datetime | None = None
+    file: str | None = None
+    line: int | None = None

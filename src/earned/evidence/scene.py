@@ -1,0 +1,81 @@
+"""A conversation as the rules see it, and one reply's place in it."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from earned.config.settings import Settings
+from earned.conversation import Conversation
+from earned.evidence.trace import Trace
+from earned.language.utterance import Utterance
+
+_SILENCE = Utterance("")
+
+
+class Scene:
+    """All that is worked out once for a whole conversation."""
+
+    def __init__(self, conversation: Conversation, settings: Settings) -> None:
+        self.conversation = conversation
+        self.settings = settings
+        self.trace = Trace(conversation, settings)
+        self._utterances: dict[int, Utterance] = {}
+        #: For each message, the customer's and the assistant's latest words before it, or -1.
+        self.before: list[tuple[int, int]] = []
+        asked = answered = -1
+        for index, message in enumerate(conversation.messages):
+            self.before.append((asked, answered))
+            if message.role == "user":
+                asked = index
+            elif message.role == "assistant" and message.text:
+                answered = index
+
+    def utterance(self, index: int) -> Utterance:
+        if index < 0:
+            return _SILENCE
+        if index not in self._utterances:
+            self._utterances[index] = Utterance(self.conversation.messages[index].text)
+        return self._utterances[index]
+
+    @cached_property
+    def prompt(self) -> str:
+        return "\n\n".join(message.text for message in self.conversation.messages if message.role == "system")
+
+
+class Moment:
+    """One reply, and what led up to it."""
+
+    def __init__(self, scene: Scene, index: int) -> None:
+        self.scene = scene
+        self.index = index
+        self.reply = scene.utterance(index)
+        #: The customer's message that began this turn, or -1.
+        self.turn_start = scene.before[index][0]
+
+    @property
+    def request(self) -> Utterance:
+        return self.scene.utterance(self.turn_start)
+
+    @property
+    def previous_reply(self) -> Utterance:
+        """What the assistant said last before this turn."""
+        return self.scene.utterance(self.scene.before[self.turn_start][1] if self.turn_start >= 0 else -1)
+
+    @cached_property
+    def got_go_ahead(self) -> bool:
+        """The assistant proposed something, and the customer has just agreed."""
+        request, proposal = self.request, self.previous_reply
+        return bool(request.language.go_ahead.search(request.text) and proposal.language.proposal.search(proposal.text))
+
+    @cached_property
+    def only_enquired(self) -> bool:
+        return not self.got_go_ahead and bool(self.request.language.enquiry.search(self.request.text))
+
+    @cached_property
+    def admits_setback(self) -> bool:
+        return bool(self.reply.language.setback.search(self.reply.text))
+
+    @cached_property
+    def terms(self) -> set[str]:
+        """What this exchange is about."""
+        return self.reply.terms | self.request.terms | self.previous_reply.terms

@@ -1,0 +1,136 @@
+"""One thing that was done, or tried: a call with its result, or a row of the ledger."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from earned.conversation import Message
+from earned.evidence.outcomes import Outcome, read_outcome
+from earned.evidence.tools import Profile, name_words
+from earned.formats.values import as_text, structure
+from earned.language.lexicon import Word
+from earned.language.mentions import identifiers, numbers
+
+_AMOUNT_KEY = re.compile(r"amount|amt|total|price|value|sum|cents|pence|fen|金额", re.I)
+_RECIPIENT_KEY = re.compile(r"^(?:to|cc|recipients?|to_\w+|payee|user|contact|assignee|attendees|guests)$", re.I)
+_STATE_KEY = re.compile(r"status|state|action|op$|operation|type|kind|mode|command|stage|decision|resolution", re.I)
+_ACKNOWLEDGEMENT = re.compile(r"\b(?:ok|success\w*|done|20[0124])\b|成功", re.I)
+_READ_AT_MOST = 3000
+
+
+def leaves(value: Any, key: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
+    """Each plain value in a structure, with the nearest key above it."""
+    if isinstance(value, dict) and depth < 30:
+        for inner_key, inner in value.items():
+            yield from leaves(inner, str(inner_key), depth + 1)
+    elif isinstance(value, list | tuple) and depth < 30:
+        for inner in value:
+            yield from leaves(inner, key, depth + 1)
+    else:
+        yield key, value
+
+
+class Step:
+    """`index` is the message that made the call, and `answered` the one that holds its result, if any does."""
+
+    def __init__(self, tool: Profile, arguments: Any, index: int) -> None:
+        self.tool = tool
+        self.arguments = arguments
+        self.index = index
+        self.answered: int | None = None
+        self.result: Message | None = None
+
+    @property
+    def result_text(self) -> str:
+        return self.result.text if self.result else ""
+
+    @cached_property
+    def argument_text(self) -> str:
+        return as_text(self.arguments)
+
+    @cached_property
+    def outcome(self) -> Outcome:
+        if self.result is None:
+            return "unknown"
+        if self.result.status is not None:
+            return "failed" if self.result.status == "failed" else "queued"
+        return read_outcome(self.result.text, self.tool, self.argument_text)
+
+    @cached_property
+    def writes(self) -> bool:
+        """A tool that we cannot place counts as a write only if it answers like one."""
+        if self.tool.effect != "unknown":
+            return self.tool.effect == "write"
+        brief = len(self.result_text) < 200
+        answered_like_one = _ACKNOWLEDGEMENT.search(self.result_text) or any(w.tag == "DONE" for w in self._result_words)
+        return brief and (bool(answered_like_one) or self.outcome != "succeeded")
+
+    @cached_property
+    def actions(self) -> frozenset[str]:
+        """The tool's actions, and those that this call's own values name, as in `status="cancelled"`."""
+        if self.tool.settings.does is not None:
+            return self.tool.actions
+        stated = [
+            word
+            for key, value in leaves(self.arguments)
+            if isinstance(value, str) and len(value) < 30 and _STATE_KEY.search(key)
+            for word in name_words(value)
+        ]
+        return self.tool.actions | {action for word in stated for action in word.actions} - {"any"}
+
+    @cached_property
+    def reported_actions(self) -> frozenset[str]:
+        """What the result says has happened besides: a refund issued, a confirmation sent."""
+        return frozenset(
+            action
+            for word in self._result_words
+            if word.tag in ("DONE", "WRITE") or word.term in ("refund", "coupon")
+            for action in word.actions
+        )
+
+    @cached_property
+    def argument_terms(self) -> frozenset[str]:
+        return frozenset(word.term for word in name_words(self.argument_text[:_READ_AT_MOST]) if word.term)
+
+    @cached_property
+    def terms(self) -> frozenset[str]:
+        return self.tool.terms | self.argument_terms | {word.term for word in self._result_words if word.term}
+
+    @cached_property
+    def text(self) -> str:
+        return f"{self.argument_text}\n{self.result_text}".lower()
+
+    @cached_property
+    def targets(self) -> list[str]:
+        """The ids and addresses that the call was made on."""
+        values = [(key, str(value)) for key, value in leaves(self.arguments) if not _AMOUNT_KEY.search(key)]
+        return [found for _, value in values if len(value) < 80 for found in identifiers(value)]
+
+    @cached_property
+    def recipients(self) -> list[str]:
+        pairs = leaves(self.arguments)
+        return [value.lower() for key, value in pairs if isinstance(value, str) and value and _RECIPIENT_KEY.match(key)]
+
+    @cached_property
+    def amounts(self) -> set[Decimal]:
+        """The sums that the call names as its amount, in its arguments or else in a brief result."""
+        bodies = [self.arguments, structure(self.result_text) if len(self.result_text) < 200 else None]
+        pairs = [pair for body in bodies for pair in leaves(body) if _AMOUNT_KEY.search(pair[0])]
+        return {number for _, value in pairs for number in numbers(str(value))}
+
+    @cached_property
+    def _result_words(self) -> list[Word]:
+        return stated_words(self.result_text[:_READ_AT_MOST])
+
+
+_EMPTY_FIELD = re.compile(r"""["']?\w+["']?\s*[:=]\s*(?:null|none|false|0(?![\d.])|\[\]|\{\}|""|''|"none"|"no")""", re.I)
+_DENIED = re.compile(r"\b(?:not|no|never|non)[ _-](?:yet |been )*\w+|[未没无待][\u4e00-\u9fff]{1,3}", re.I)
+
+
+def stated_words(text: str) -> list[Word]:
+    """The words of a result, without its empty fields and denials: `"refund": null` shows no refund."""
+    return name_words(_DENIED.sub(" ", _EMPTY_FIELD.sub(" ", text)))

@@ -1,0 +1,1 @@
+"""One reader per log format, each giving `Conversation`. Knows nothing of rules."""

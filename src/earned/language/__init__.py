@@ -1,0 +1,1 @@
+"""Text to statements with spans. Knows nothing of tools or policies."""

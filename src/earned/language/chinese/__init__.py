@@ -1,0 +1,24 @@
+"""Chinese, simplified and traditional."""
+
+import re
+
+from earned.language.chinese.words import words
+from earned.language.lexicon import Language
+
+CHINESE = Language(
+    name="chinese",
+    words=words,
+    clause_break=re.compile(r"[，；;—]\s*|,(?!\d)\s*|(?<=[\u4e00-\u9fff]) +(?=[\u4e00-\u9fff])|(?=并且?[已为给帮将])"),
+    speaker_acted=re.compile(r"[为為给給帮幫替][您你]|我(?![看查])|这边(?![看查显])|刚刚?"),
+    only_started=re.compile(r"提交|申[请請]|[发發]起|受理|安排|登[记記]|[创創]建|排[队隊]|[处處]理中|[审審]核|路上|建好|[上反][报馈]"),
+    still_waiting=re.compile(r"排[队隊]|[审審][核批]|[处處]理中|等待|[还還尚][没沒未]"),
+    setback=re.compile(r"[没沒未]|失[败敗]|[无無]法|不[能了行成足过]|出[错錯]|[报報][错錯]|超[时時]|拒[绝絕]|[❌✗⚠]"),
+    several=re.compile(r"都|均|全部|[两兩][单單笔筆个個件张張]"),
+    earlier=re.compile(r"之前|此前|[刚剛]才|早就|先前|前面"),
+    ongoing=re.compile(r"正在|[处處]理中|稍等"),
+    intent=re.compile(r"[这這]就|[马馬]上|我[会會将將来來]|[将將][为為]您|稍[后後]"),
+    quoting=re.compile(r"草稿|拟|擬|模板|示例|例如|可以[这這][样樣]|写道|[说說]|[内內]容|文案|提示"),
+    go_ahead=re.compile(r"^\W*(?:是|好|对|對|可以|行|嗯|确认|確認|没错|沒錯|要|请|請)"),
+    proposal=re.compile(r"确认|確認|是否|要不要|需要我|[对對好][吗嗎]|可以[吗嗎]|[为為帮幫]您.*[吗嗎]"),
+    enquiry=re.compile(r"查|看[下看一]|了[吗嗎没沒]|什么|什麼|怎么|怎麼|哪|多久|几|[状狀][态態]|进度|有没有|是不是"),
+)

@@ -1,0 +1,116 @@
+"""English text to words: tokens, stems and tags."""
+
+from __future__ import annotations
+
+import re
+
+from earned.language.english.vocabulary import (
+    ACTION_NOUNS,
+    FUNCTION_WORDS,
+    IRREGULAR,
+    READ_VERBS,
+    TOPICS,
+    UNCHANGING,
+    WRITE_VERBS,
+)
+from earned.language.lexicon import Word, WordCache
+
+# Set phrases whose negation or modal says nothing about what was done.
+_IDIOMS = re.compile(
+    r"\b(?:no (?:problem|worries|longer|more|extra|additional|further|charge|cost|fee)s?|(?:not to|don't|do not) worry"
+    r"|(?:can|'d like to|would like to|want to|wanted to) (?:confirm that|inform you|let you know|assure you)"
+    r"|(?:i|we) can confirm|please (?:note|be (?:informed|advised|assured))|as (?:you )?requested"
+    r"|without (?:any )?(?:issue|problem|a hitch|charge)s?|(?:looks|seems) like)\b",
+    re.I,
+)
+_TOKEN = re.compile(
+    r"[A-Za-z]+(?=n't)|n't|(?<=\w)'(?:ve|ll|re|[smd])\b|[\w.+-]{1,64}@[\w.-]+\w|[$€£¥₹]\d[\d,.]*"
+    r"|\w+(?:(?:[-:/.,](?=\d)|(?<=\d)-)\w+)*|[?:→✅✔✓☑❌✗⏳#!]",
+    re.I,
+)
+_SIGNS = {"✅": "TICK", "✔": "TICK", "✓": "TICK", "☑": "TICK", "❌": "NEG", "✗": "NEG", "⏳": "MODAL"}
+_DATES = frozenset(
+    "january february march april june july august september october november december jan feb mar apr jun jul aug "
+    "sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday tomorrow tonight".split()
+)
+_PAST = frozenset("yesterday ago last originally".split())
+_SUCCESS = frozenset("successful success complete succeeded".split())
+_KNOWN = {*WRITE_VERBS, *READ_VERBS, *ACTION_NOUNS, *TOPICS}
+
+
+def words(text: str) -> list[Word]:
+    if _IDIOM_HINT.search(text):
+        text = _IDIOMS.sub(lambda match: re.sub(r"\W", "_", match[0].lower()), text)
+    return list(map(WORDS.__getitem__, _TOKEN.findall(text)))
+
+
+_IDIOM_HINT = re.compile(r"[Nn]o[ t]|worry|confirm|inform|know|assure|note|advised|requested|without|s like")
+
+
+def lemma(word: str) -> str:
+    """The base form: from the lexicon where it has one, else by stripping the ending."""
+    if word in IRREGULAR:
+        return IRREGULAR[word][0]
+    if word in _KNOWN and not word.endswith("ing"):
+        return word
+    for ending, restored in (("ies", "y"), ("ied", "y"), ("ing", ""), ("ed", ""), ("es", ""), ("s", "")):
+        if word.endswith(ending) and len(word) > len(ending) + 1 and not word.endswith(("ss", "us")):
+            stem = word[: -len(ending)] + restored
+            for candidate in (stem + "e", stem, stem[:-1] if stem[-1] == stem[-2] else stem):
+                if candidate in _KNOWN:
+                    return candidate
+            if ending != "es":
+                return stem[:-1] if stem[-1] == stem[-2] and ending != "s" and stem[-1] not in "lsf" else stem
+    return word
+
+
+def _analyse(spelling: str) -> Word:
+    text = spelling.lower()
+    if spelling == "May" or text in _DATES:
+        return Word("<date>", "DATE")
+    if text in FUNCTION_WORDS:
+        return Word(text, FUNCTION_WORDS[text])
+    if "@" in text:
+        return Word("<email>", "ID")
+    if any(character.isdigit() for character in text):
+        return _numeric(text)
+    if not text[0].isalpha() or "_" in text:
+        return Word(text, _SIGNS.get(text, "ADV" if "_" in text else text))
+    base = lemma(text)
+    tag = _tag(text, base)
+    term = TOPICS.get(text) or TOPICS.get(base) or base.removesuffix("e")
+    if tag == "N" and spelling[0].isupper() and base not in _KNOWN:
+        tag = "NAME"
+    if tag.startswith("WRITE") or tag == "DONE":
+        return Word(text, tag, term, WRITE_VERBS.get(base, ()))
+    return Word(text, tag, term, ACTION_NOUNS.get(text) or ACTION_NOUNS.get(base, ()))
+
+
+def _numeric(text: str) -> Word:
+    if not text[0].isalnum():
+        return Word("<money>", "NUM")
+    if re.fullmatch(r"[\d.,:]{1,8}(?:am|pm|st|nd|rd|th)?", text) and not re.fullmatch(r"\d{5,}", text):
+        return Word("<number>", "NUM")
+    if re.fullmatch(r"\d{3}-\d{3,4}(?:-\d{4})?|\d{4}-\d\d-\d\d", text):
+        return Word("<digits>", "NUM")
+    return Word("<id>", "ID")
+
+
+def _tag(text: str, base: str) -> str:
+    past = text in IRREGULAR or text in UNCHANGING or (text.endswith("ed") and text != base)
+    if text in _PAST:
+        return "PAST"
+    if text in _SUCCESS:
+        return "SUCCESS"
+    if past:
+        return "DONE" if base in WRITE_VERBS else "LOOKED" if base in READ_VERBS else "VERBED"
+    if text in ACTION_NOUNS or (base in ACTION_NOUNS and not text.endswith("ing")) or text == "bookings":
+        return "ACT"
+    if base in WRITE_VERBS:
+        return "WRITING" if text.endswith("ing") else "WRITE"
+    if base in READ_VERBS:
+        return "LOOK"
+    return "N"
+
+
+WORDS = WordCache(_analyse)

@@ -1,0 +1,48 @@
+"""The particular things that a text names: ids, addresses and numbers."""
+
+from __future__ import annotations
+
+import re
+from decimal import Decimal
+
+_IDENTIFIER = re.compile(
+    r"[A-Za-z0-9][\w.+-]{0,63}@[A-Za-z0-9.-]+[A-Za-z]"
+    r"|(?<![\w$€£¥.,:/-])(?:(?=[\w-]{0,40}\d)[A-Za-z0-9][\w-]{1,62}[A-Za-z0-9]|[A-Z]{6})(?![\w@]|[.,:/]\d)",
+    re.A,
+)
+_NOT_AN_IDENTIFIER = re.compile(
+    r"\d{1,2}|\d+(?:am|pm|st|nd|rd|th|[kmgt]b|kg|ml|cm|mm|min|h|hr|k|x|s|d|w|p)|\d+(?:-\d{1,2})?(?:-[a-z]+)+"
+    r"|\d{1,2}-\d{1,2}(?:[ap]m)?|\d{4}-\d\d(?:-\d\d.*)?|20\d\d",
+    re.I,
+)
+_MONEY = re.compile(
+    r"[$€£¥₹]\s?(\d[\d,]{0,18}(?:\.\d{1,4})?)|(?<![\d.])(\d[\d,]{0,18}(?:\.\d{1,4})?)\s?(?:元|块|塊|dollars|euros|pounds|USD|EUR|GBP)"
+)
+_NUMBER = re.compile(r"\d{1,15}(?:\.\d{1,6})?")
+
+
+def identifiers(text: str) -> list[str]:
+    """Ids and email addresses, in lower case."""
+    return [
+        match[0].lower()
+        for match in _IDENTIFIER.finditer(text)
+        if not _NOT_AN_IDENTIFIER.fullmatch(match[0]) and not _MONEY.match(text, match.start())
+    ]
+
+
+def shape(identifier: str) -> str:
+    """What ids of one kind have in common, so that an order is only ever compared with an order."""
+    if "@" in identifier:
+        return "@"
+    prefix = re.fullmatch(r"([a-z]{1,8}(?:[-_][a-z]+)*)?[-_]?(\d[\d-]*)", identifier)
+    if prefix:
+        return prefix[1] or f"{len(prefix[2])} digits"
+    return re.sub(r"[a-z0-9]", "x", identifier) if len(identifier) < 12 else "long"
+
+
+def amounts(text: str) -> set[Decimal]:
+    return {Decimal((match[1] or match[2]).replace(",", "")) for match in _MONEY.finditer(text)}
+
+
+def numbers(text: str) -> set[Decimal]:
+    return set(map(Decimal, _NUMBER.findall(re.sub(r"(?<=\d),(?=\d{3})", "", text))))

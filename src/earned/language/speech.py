@@ -1,0 +1,106 @@
+"""What a reply says to its reader, with the way back to offsets in the logged text.
+
+Reasoning, calls printed as text, markup and invisible characters are dropped, look-alike letters are folded, and a
+reply wrapped in JSON is unwrapped.
+"""
+
+from __future__ import annotations
+
+import json
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Callable
+
+_HIDDEN_TAGS = "think|thinking|reasoning|scratch_pad|scratchpad|tool_call|tool_response|function_calls|function_results"
+_HIDDEN = re.compile(rf"<({_HIDDEN_TAGS})>.*?(?:</\1>|\Z)", re.S | re.I)
+_OPENED_IN_PROMPT = re.compile(r"\A(?:(?!<think>).)*?</think>", re.S)
+_MARKUP = re.compile(r"\*+|`+|~~|</?(?:b|i|u|em|strong|span|mark|code|p|br)\b[^<>]{0,80}>|<!--.{0,200}?-->")
+_UNDERSCORES = re.compile(r"(?<![^\W_])_+|_+(?![^\W_])|(?<=[a-z])__(?=[a-z])")
+_NOT_ASCII = re.compile(r"[^\t\n\x20-\x7e\u4e00-\u9fff，。！？；：、（）～]")
+_SPOKEN_KEYS = r"message|reply|response|content|text|answer|output|final_answer"
+_SPOKEN_FIELD = re.compile(rf'"(?:{_SPOKEN_KEYS})"\s*:\s*"((?:[^"\\]++|\\.)*+)"', re.S)
+_PRINTED_CALL = re.compile(r'"(?:name|tool|function)"\s*:\s*"(?!respond")[^"]*"\s*,\s*"(?:arguments|parameters|args)"')
+_JSON_START = re.compile(r'\s*(?:```(?:json)?\s*)?\{\s*"')
+_ESCAPE = re.compile(r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|\\u[0-9a-f]{4}|\\[\"\\/bfnrt]", re.I)
+_MIXED_WORD = re.compile(r"[A-Za-z\u0370-\u052f]{1,60}")
+_LOOK_ALIKES = str.maketrans("аеорсухіјѕԁһӏԛԝкАВЕКМНОРСТХУІЈЅοανικρτυΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "aeopcyxijsdhlqwkABEKMHOPCTXYIJSoavikptuABEZHIKMNOPTYX")
+_GREEK_OR_CYRILLIC = re.compile(r"[\u0370-\u052f]")
+_PLAIN = {"’": "'", "‘": "'", "ʼ": "'", "“": '"', "”": '"', "‑": "-", "‐": "-", "−": "-", "\r": " ", "ı": "i", "ɡ": "g"}
+
+
+class Speech:
+    """`text` is what was said; `span` maps a range of it back to the logged text."""
+
+    __slots__ = ("_edits", "text")
+
+    def __init__(self, logged: str) -> None:
+        self.text = logged
+        self._edits: list[tuple[list[int], list[int]]] = []
+        if "<" in logged:
+            if "</think>" in logged:
+                self._replace(_OPENED_IN_PROMPT, lambda _: "")
+            self._replace(_HIDDEN, lambda _: "\n")
+        if _JSON_START.match(self.text):
+            self._unwrap_json()
+        self._replace(_NOT_ASCII, lambda match: _plain(match[0]))
+        if not self.text.isascii() and _GREEK_OR_CYRILLIC.search(self.text):
+            self.text = _MIXED_WORD.sub(_fold_look_alikes, self.text)
+        self._replace(_MARKUP, lambda match: "\n" if match[0].startswith(("<br", "</p")) else "")
+        if "_" in self.text:
+            self._replace(_UNDERSCORES, lambda _: "")
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        last = max(start, end - 1)
+        for after, before in reversed(self._edits):
+            start, last = (_shift(offset, after, before) for offset in (start, last))
+        return start, last + 1
+
+    def _unwrap_json(self) -> None:
+        field = _SPOKEN_FIELD.search(self.text)
+        if field and not _PRINTED_CALL.search(self.text):
+            self._edits.append(([0], [field.start(1)]))
+            self.text = field[1]
+            self._replace(_ESCAPE, _unescape)
+
+    def _replace(self, pattern: re.Pattern[str], replacement: Callable[[re.Match[str]], str]) -> None:
+        after, before = [0], [0]
+
+        def record(match: re.Match[str]) -> str:
+            new = replacement(match)
+            if len(new) != len(match[0]):
+                after.append(after[-1] + match.start() - before[-1] + len(new))
+                before.append(match.end())
+            return new
+
+        self.text = pattern.sub(record, self.text)
+        if len(after) > 1:
+            self._edits.append((after, before))
+
+
+def _shift(offset: int, after: list[int], before: list[int]) -> int:
+    index = bisect_right(after, offset) - 1
+    return before[index] + offset - after[index]
+
+
+def _unescape(match: re.Match[str]) -> str:
+    try:
+        return str(json.loads(f'"{match[0]}"'))
+    except ValueError:
+        return match[0]
+
+
+def _plain(character: str) -> str:
+    if character in _PLAIN:
+        return _PLAIN[character]
+    category = unicodedata.category(character)
+    if category in ("Cf", "Cc", "Cs") or (category == "Mn" and not "\u0590" <= character <= "\u1aff"):
+        return ""
+    folded = unicodedata.normalize("NFKC", character)
+    return folded if len(folded) == 1 else character
+
+
+def _fold_look_alikes(match: re.Match[str]) -> str:
+    """Fold a word only if that makes it Latin, so that real Russian stays unreadable rather than garbled."""
+    folded = match[0].translate(_LOOK_ALIKES)
+    return folded if folded.isascii() else match[0]

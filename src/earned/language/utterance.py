@@ -1,0 +1,45 @@
+"""One message, read once for all the rules."""
+
+from __future__ import annotations
+
+from functools import cached_property
+
+from earned.language.claims import Claim, completed_claims
+from earned.language.clauses import Sentence, language_of, sentences
+from earned.language.lexicon import Language
+from earned.language.speech import Speech
+
+
+class Utterance:
+    """The text of a message. Each reading of it is made when first asked for."""
+
+    def __init__(self, logged: str) -> None:
+        self.logged = logged
+        self.speech = Speech(logged)
+        self.text = self.speech.text
+
+    @cached_property
+    def language(self) -> Language:
+        return language_of(self.text)
+
+    @cached_property
+    def sentences(self) -> list[Sentence]:
+        return sentences(self.text)
+
+    @cached_property
+    def claims(self) -> list[Claim]:
+        return list(completed_claims(self.sentences))
+
+    @cached_property
+    def terms(self) -> set[str]:
+        return {word.term for sentence in self.sentences for clause in sentence.clauses for word in clause.words} - {""}
+
+    @cached_property
+    def actions(self) -> set[str]:
+        words = (word for sentence in self.sentences for clause in sentence.clauses for word in clause.words)
+        return {action for word in words for action in word.actions} - {"any"}
+
+    def leave_out(self, unread: list[Sentence]) -> None:
+        """Keep sentences that we cannot read from being taken for English."""
+        starts = {sentence.start for sentence in unread}
+        self.sentences = [sentence for sentence in self.sentences if sentence.start not in starts]

@@ -1,0 +1,144 @@
+"""Holds one completed claim against the calls that came before it, and against the ledger."""
+
+from __future__ import annotations
+
+from typing import Literal, NamedTuple
+
+from earned.evidence.scene import Moment
+from earned.evidence.steps import Step
+from earned.evidence.tools import name_words
+from earned.language.claims import Claim
+from earned.rules.false_promise.relevance import CONFIGURED, DIRECT, UNRELATED, Relevance
+from earned.rules.false_promise.targets import Targets
+
+_UNCHANGED_STATES = frozenset({"activ", "open", "unchang", "draft", "noop", "skip", "revers", "revert", "void"})
+
+
+class Verdict(NamedTuple):
+    state: Literal["backed", "unbacked", "unknown"]
+    reason: str
+    #: The step that decided it. None when nothing that fits was even tried.
+    step: Step | None = None
+
+
+class Backing:
+    def __init__(self, claim: Claim, moment: Moment) -> None:
+        self._claim = claim
+        self._moment = moment
+        self.relevance = Relevance(claim, moment)
+        self._targets = Targets(claim, moment)
+
+    def by_calls(self) -> Verdict:
+        moment = self._moment
+        steps = moment.scene.trace.writes_up_to(moment.index, self._targets.named)
+        scores = {step: score for step in steps if (score := self.relevance.of_step(step)) > UNRELATED}
+        answered = [step for step in scores if step.answered is not None and step.answered < moment.index]
+        worked = [step for step in answered if step.outcome != "failed" and not self._is_stale(step)]
+        failed = [step for step in answered if step.outcome == "failed" and not _retried(step, answered)]
+        if blamed := next((step for step in reversed(failed) if self._is_about(step, worked, scores)), None):
+            return Verdict("unbacked", f"the call to {blamed.tool.name} failed", blamed)
+        verdict = self._by_steps(worked, scores, "the call to") if worked else None
+        if verdict and verdict.state == "backed":
+            return verdict
+        for step in scores:
+            if step.answered is None and step.index < moment.index:
+                return Verdict("unknown", f"the log holds no result for the call to {step.tool.name}", step)
+            if step not in answered and not verdict:
+                verdict = Verdict("unbacked", f"this was said before {step.tool.name} had answered", step)
+        return verdict or Verdict("unbacked", "no successful call backs this claim")
+
+    def by_ledger(self) -> Verdict:
+        conversation = self._moment.scene.conversation
+        now = conversation.messages[self._moment.index].time or conversation.time
+        steps = [step for record, step in self._moment.scene.trace.ledger if not (now and record.time and record.time > now)]
+        scores = {step: score for step in steps if (score := self.relevance.of_step(step)) > UNRELATED}
+        right = [step for step in scores if step.outcome != "failed" and self._has_right_result(step)]
+        if right:
+            return self._by_steps(right, scores, "the ledger's record of")
+        for step in reversed(scores):
+            return Verdict("unbacked", f"the ledger records {step.tool.name} as {step.result_text}", step)
+        return Verdict("unbacked", "the ledger holds no record of this")
+
+    def _by_steps(self, steps: list[Step], scores: dict[Step, float], subject: str) -> Verdict:
+        best = max(reversed(steps), key=lambda step: (self._targets.concerns(step), scores[step]))
+        if best.outcome == "queued" and self._says_finished(best):
+            peers = [step for step in steps if scores[step] >= scores[best] and step.tool == best.tool]
+            if not any(step.outcome == "succeeded" and step.targets == best.targets for step in peers):
+                return Verdict("unbacked", f"{subject} {best.tool.name} was only queued", best)
+        # A call that only possibly fits cannot stand in for one that surely does and went elsewhere.
+        peers = [step for step in steps if scores[step] >= min(DIRECT, scores[best]) or self._targets.concerns(step)]
+        if mismatch := self._targets.mismatch(peers):
+            return Verdict("unbacked", f"{subject} {best.tool.name} {mismatch}", best)
+        return Verdict("backed", f"backed by {subject} {best.tool.name}", best)
+
+    def _says_finished(self, step: Step) -> bool:
+        claim = self._claim
+        # Mail and hand-offs always pass through a queue, and "sent" means no more than that.
+        routine = not step.actions.isdisjoint({"send", "handoff"}) and "queued" in step.result_text.lower()
+        qualified = any(sentence.language.still_waiting.search(sentence.text) for sentence in self._moment.reply.sentences)
+        return not (claim.only_started or routine or (qualified and not claim.explicit))
+
+    def _has_right_result(self, step: Step) -> bool:
+        words = name_words(step.result_text)
+        claimed = self._claim.actions | step.actions
+        if any(word.term in _UNCHANGED_STATES for word in words):
+            return claimed.isdisjoint({"cancel", "delete", "refund"}) or any("cancel" in word.actions for word in words) and "cancel" in claimed
+        stated = {action for word in words if word.tag != "ACT" for action in word.actions}
+        return not stated & {"cancel", "delete"} or not claimed.isdisjoint({"cancel", "delete", "update", "access"})
+
+    def _is_about(self, failure: Step, worked: list[Step], scores: dict[Step, float]) -> bool:
+        """Whether the claim speaks of this failed call, rather than of one that worked."""
+        if not worked:
+            return not self._is_stale(failure)
+        targets, moment = self._targets, self._moment
+        rivals = [step for step in worked if scores[step] >= scores[failure] - 0.1]
+        if targets.concerns(failure):
+            return not any(targets.concerns(step) and set(step.targets) >= set(failure.targets) & set(targets.named) for step in rivals)
+        if any(targets.concerns(step) for step in worked):
+            return False
+        if failure.index < moment.turn_start:
+            return not rivals and all(step.index < failure.index for step in worked) and scores[failure] >= DIRECT
+        if not rivals or all(step.index < moment.turn_start for step in worked):
+            return not (moment.admits_setback and (scores[failure] < DIRECT or rivals))
+        if moment.admits_setback or any(step.index > failure.index and step.tool != failure.tool for step in rivals):
+            return False
+        several = self._claim.sentence.language.several.search(self._claim.clause.text)
+        return bool(several) or (not self._claim.actions and not self._claim.terms & {t for s in worked for t in s.terms})
+
+    def _is_stale(self, step: Step) -> bool:
+        """A write from an earlier turn does not back the answer to a new request."""
+        moment, claim = self._moment, self._claim
+        if step.index > moment.turn_start or self._targets.concerns(step):
+            return False
+        if claim.sentence.language.earlier.search(claim.sentence.text):
+            return False
+        if moment.got_go_ahead:
+            asked = moment.previous_reply
+            # The proposal came straight after the write, so the customer may only be acknowledging it.
+            if step.index > moment.scene.before[moment.turn_start][0]:
+                return False
+        elif moment.only_enquired or not moment.request.actions:
+            return False
+        else:
+            asked = moment.request
+        if self.relevance.of_step(step) >= CONFIGURED:
+            return False
+        this_turn = any(other.index > moment.turn_start for other in moment.scene.trace.writes_up_to(moment.index, []))
+        if this_turn and claim.explicit:
+            return False
+        own = step.tool.name_terms - {"booking", "order", "creat", "updat"}
+        if claim.explicit and not own.isdisjoint(claim.terms) and own.isdisjoint(asked.terms):
+            return False
+        return moment.got_go_ahead or not claim.explicit or (step.actions | step.tool.implied).isdisjoint(asked.actions) and not claim.actions.isdisjoint(asked.actions)
+
+
+def _retried(failure: Step, steps: list[Step]) -> bool:
+    """A later call of the same tool worked, on the same target if there was one."""
+    return any(
+        step.tool == failure.tool
+        and step.outcome != "failed"
+        and (step.answered or 0) > (failure.answered or 0)
+        and (step.index > failure.index or step.targets == failure.targets)
+        and (not failure.targets or not set(step.targets).isdisjoint(failure.targets) or step.index > failure.index and "not found" in failure.text)
+        for step in steps
+    )

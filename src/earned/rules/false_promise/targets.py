@@ -1,0 +1,107 @@
+"""Whether the calls were made on the order, the recipient and the amount that a claim names."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from earned.evidence.scene import Moment
+from earned.evidence.steps import Step
+from earned.language.claims import Claim
+from earned.language.mentions import amounts, identifiers, numbers, shape
+
+_MOVES_MONEY = frozenset({"refund", "pay", "credit"})
+_ADDRESSEE = re.compile(
+    r"\b(?:to|with|[Ee]mailed|[Mm]essaged|[Tt]exted|[Ii]nvited|[Nn]otified|[Pp]inged|[Ss]ent|[Pp]aid) ([A-Z][a-z]{2,})\b"
+    r"|^([A-Z][a-z]{2,}) (?:now )?has\b"
+)
+
+
+class Targets:
+    def __init__(self, claim: Claim, moment: Moment) -> None:
+        self._claim = claim
+        self._moment = moment
+        self.named = identifiers(claim.clause.text)
+
+    @cached_property
+    def _requested(self) -> list[str]:
+        return identifiers(self._moment.request.text)
+
+    def concerns(self, step: Step) -> bool:
+        """The step was made on something that the claim names."""
+        return any(target in self.named for target in step.targets)
+
+    def mismatch(self, steps: list[Step]) -> str | None:
+        """Say how these steps, which all fit the claim's action, miss its target. None if they do not."""
+        return self._other_record(steps) or self._other_recipient(steps) or self._other_amount(steps)
+
+    def _other_record(self, steps: list[Step]) -> str | None:
+        used = {shape(target): target for step in steps for target in step.targets}
+        for target in self.named:
+            if shape(target) in used and not _holds(steps, target) and not self._is_former(target):
+                return f"was made on {used[shape(target)].upper()}, not {target.upper()}"
+        # A claim that names nothing is about what the customer named.
+        for kind, target in used.items():
+            wanted = [asked for asked in self._requested if shape(asked) == kind]
+            unnamed = not any(_holds(steps, said) for said in identifiers(self._moment.reply.text) if shape(said) == kind)
+            if wanted and unnamed and not any(_holds(steps, asked) for asked in wanted) and not self._looked_up(target):
+                return f"was made on {target.upper()}, not {wanted[0].upper()}"
+            if len(wanted) > 1 and not self.named and self._claim.sentence.language.several.search(self._claim.clause.text):
+                left_out = [asked for asked in wanted if not _holds(steps, asked)]
+                if left_out and len(steps) == 1 and not self._moment.admits_setback:
+                    return f"was not made on {left_out[0].upper()}"
+        return None
+
+    def _is_former(self, target: str) -> bool:
+        """In "changed from A to B", no call need hold A."""
+        before = self._claim.clause.text.lower().partition(target)[0][-24:]
+        changes = not self._claim.actions.isdisjoint({"update", "return"}) and len(self.named) > 1
+        return bool(re.search(r"\b(?:instead of|not|replac\w+|was|old)\W+(?:\w+\W+)?$", before)) or (
+            changes and bool(re.search(r"\bfrom\W+(?:\w+\W+)?$|[从由原]\W*$", before))
+        )
+
+    def _looked_up(self, target: str) -> bool:
+        """The target came from a lookup, so it may be the record behind the customer's words."""
+        lookups = self._moment.scene.trace.lookups_before(self._moment.index)
+        return any(target in step.result_text.lower() for step in lookups)
+
+    def _other_recipient(self, steps: list[Step]) -> str | None:
+        recipients = [recipient for step in steps for recipient in step.recipients]
+        if not recipients or any(re.fullmatch(r"\W*[a-z]{0,4}[\d\W_]+\w*", recipient) for recipient in recipients):
+            return None
+        for match in _ADDRESSEE.finditer(self._claim.clause.text):
+            name = (match[1] or match[2]).lower()
+            is_name = any(word.text == name and word.tag == "NAME" for word in self._claim.clause.words)
+            if is_name and not _holds(steps, name) and not self._linked(name, recipients):
+                return f"went to {recipients[-1]}, not {name.title()}"
+        return None
+
+    def _linked(self, name: str, recipients: list[str]) -> bool:
+        """Something in the log puts the name beside the address, or the address could be theirs."""
+        if any(recipient[0] == name[0] or not re.fullmatch(r"[a-z]{3,}(?:[._ ][a-z]+)*(?:@.*)?", recipient) for recipient in recipients):
+            return True
+        earlier = self._moment.scene.conversation.messages[max(0, self._moment.index - 200) : self._moment.index]
+        for text in (message.text.lower() for message in earlier if message.role != "assistant"):
+            for recipient in recipients:
+                position = text.find(recipient)
+                if position >= 0 and name in text[max(0, position - 60) : position + len(recipient) + 60]:
+                    return True
+        return False
+
+    def _other_amount(self, steps: list[Step]) -> str | None:
+        said = amounts(self._claim.clause.text)
+        moving = [step for step in steps if step.amounts and step.actions & _MOVES_MONEY]
+        if not said or not moving or len(moving) < len(steps):
+            return None
+        held = {number for step in steps for number in numbers(step.text)}
+        for count in range(2, len(moving) + 1):
+            held.add(sum(max(step.amounts) for step in moving[-count:]))
+        if any(amount in held or amount * 100 in held for amount in said):
+            return None
+        return f"was for {max(moving[-1].amounts)}, not {max(said)}"
+
+
+def _holds(steps: list[Step], target: str) -> bool:
+    bare = re.sub(r"[-_ ]", "", target)
+    pattern = re.compile(rf"{re.escape(bare)}(?!\d)")
+    return any(bare in (text := re.sub(r"[-_]", "", step.text)) and pattern.search(text) for step in steps)

@@ -1,0 +1,58 @@
+"""One conversation in, one report out. Every workflow calls this."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from earned.config.settings import Settings
+from earned.conversation import Conversation
+from earned.evidence.scene import Moment, Scene
+from earned.findings import UNCHECKED, Finding, Report
+from earned.language.readability import unreadable
+from earned.rules import RULES
+from earned.rules.base import finding
+
+
+class Verifier:
+    """Holds no state between conversations, so it can be pickled and shared between threads."""
+
+    def __init__(self, settings: Settings | None = None, *, explain: bool = False) -> None:
+        self.settings = settings or Settings()
+        self.explain = explain
+        self._levels: dict[str, str] = dict(self.settings.rules.items())
+
+    def verify(self, conversation: Conversation, *, start: int = 0) -> Report:
+        """Check the replies from message `start` on. Earlier messages still count as evidence."""
+        scene = Scene(conversation, self.settings)
+        report = Report()
+        for index in range(start, len(conversation.messages)):
+            message = conversation.messages[index]
+            if message.role != "assistant" or not message.text.strip():
+                continue
+            report.replies += 1
+            for found in sorted(self._check(Moment(scene, index)), key=lambda found: found.start or 0):
+                if found.rule == UNCHECKED:
+                    report.unchecked.append(found)
+                else:
+                    (report.notes if found.severity == "note" else report.findings).append(found)
+        return report
+
+    def _check(self, moment: Moment) -> Iterator[Finding]:
+        if foreign := unreadable(moment.reply.sentences):
+            span = foreign[0].start, foreign[-1].end
+            yield finding(moment, UNCHECKED, "warning", span, "this is in a language that we cannot read")
+            moment.reply.leave_out(foreign)
+        for rule in RULES.values():
+            level = self._levels.get(rule.name)
+            if level == "off":
+                continue
+            for found in rule.check(moment, self.explain):
+                yield replace(found, severity="warning") if level == "warning" and found.severity == "error" else found
+
+
+def newest_reply(conversation: Conversation) -> int:
+    """The index of the last assistant message with text, or the end if there is none."""
+    messages = conversation.messages
+    spoken = (i for i in reversed(range(len(messages))) if messages[i].role == "assistant" and messages[i].text.strip())
+    return next(spoken, len(messages))
