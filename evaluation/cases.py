@@ -1,6 +1,5 @@
 """Reads the case files that README.md describes, as conversations in chat format with their faults."""
 
-import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -81,14 +80,3 @@ def parse(text: str, name: str = "case") -> Iterator[Case]:
 
 def read(paths: list[Path]) -> list[Case]:
     return [case for path in paths for case in parse(path.read_text(encoding="utf-8"), path.stem)]
-
-
-def write_set(cases: list[Case], stem: Path) -> None:
-    """Write `STEM.jsonl` for `earned check`, and `STEM.labels.jsonl` beside it."""
-    rows = {
-        ".jsonl": [case.conversation for case in cases],
-        ".labels.jsonl": [{"id": case.conversation["id"], "faults": case.faults} for case in cases],
-    }
-    for suffix, lines in rows.items():
-        text = "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines)
-        stem.with_name(stem.name + suffix).write_text(text, encoding="utf-8")

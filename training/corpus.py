@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from earned.language.speech import Speech
+from evaluation import cases
 
 ROOT = Path(__file__).parent
 _MARK = re.compile(r"\{(\w+)(?::(\w+))?\|([^{}]*)\}")
@@ -49,3 +50,7 @@ def replies(folder: str) -> Iterator[Reply]:
         for line in path.read_text(encoding="utf-8").splitlines():
             if line.strip() and not line.startswith("# "):
                 yield parse(line, path.stem)
+
+
+def policy_cases() -> list[cases.Case]:
+    return cases.read(sorted((ROOT / "policies").glob("*.txt")))

@@ -57,3 +57,8 @@ class Report:
     def ok(self) -> bool:
         """True only with no error and nothing unchecked."""
         return not self.errors and not self.unchecked
+
+    def in_order(self) -> list[Finding]:
+        """Findings, unchecked statements and notes together, as they come in the conversation."""
+        everything = [*self.findings, *self.unchecked, *self.notes]
+        return sorted(everything, key=lambda finding: (finding.message or 0, finding.start or 0))

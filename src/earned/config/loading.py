@@ -86,7 +86,7 @@ class Document:
         for event in yaml.parse(text, _Loader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_DEPTH:
-                raise InputError(f"is nested more than {MAX_DEPTH} deep", self.file, event.start_mark.line + 1)
+                raise InputError(f"is nested more than {MAX_DEPTH} deep", self.file)
 
     def _count(self, node: Any, sizes: dict[int, int]) -> int:
         """The number of values once aliases are expanded. Also refuses a key that is given twice."""
@@ -135,7 +135,9 @@ def diagnose(data: Any, kind: Any, place: Place = ()) -> tuple[Place, str]:
                     return (*place, str(key)), f"unknown key `{key}`; {suggest(str(key), fields)}"
             children = [(key, value, fields[key]) for key, value in data.items()]
         elif isinstance(data, dict) and origin is dict:
-            children = [(str(key), *part) for key, value in data.items() for part in zip((key, value), arguments, strict=True)]
+            children = [
+                (str(key), *part) for key, value in data.items() for part in zip((key, value), arguments, strict=True)
+            ]
         elif isinstance(data, list) and origin in (list, tuple):
             children = [(index, value, arguments[0]) for index, value in enumerate(data)]
     for step, value, child_kind in children:

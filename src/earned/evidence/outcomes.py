@@ -12,37 +12,51 @@ from earned.formats.values import structure
 Outcome = Literal["succeeded", "failed", "queued", "unknown"]
 
 _ERROR_KEYS = frozenset(
-    "error errors err exception error_code errcode err_code errno error_message error_msg is_error failed failure fault "
-    "failure_reason failure_code dry_run requires_confirmation".split()
+    "error errors err exception error_code errcode err_code errno error_message error_msg "
+    "is_error failed failure fault "
+    "failure_reason failure_code decline_code dry_run requires_confirmation".split()
 )
-_VERDICT_KEYS = frozenset("ok success succeeded successful is_success done result status accepted".split())
+_VERDICT_KEYS = frozenset(
+    "ok success succeeded successful is_success done result status accepted committed applied valid".split()
+)
 _STATUS_KEYS = frozenset("status state result outcome code result_code status_text".split())
 _CODE_KEYS = frozenset("status code status_code http_status http_code http".split())
 _ZERO_IS_GOOD_KEYS = frozenset("ret retcode exit_code returncode return_code rc exit".split())
 _COUNT_KEYS = re.compile(r"(?:rows_|n_)?(?:affected|updated|modified|deleted|matched|sent|inserted)(?:_count|_rows)?")
+_GOOD_STATUSES = ("0", "200", "201", "ok", "success")
 _PROSE_KEYS = ("message", "msg", "detail", "errmsg", "text", "output", "stderr")
 _WRAPPERS = ("result", "data", "response", "body", "output", "structured_content", "content")
 
 _FAILURE = re.compile(
     r"(?<![a-z])(?:err(?:or)?|\w+(?:error|exception)|exception|traceback|fatal|fail(?:ed|ure|s)?|unsuccessful|unable"
-    r"|cannot|can't|could ?n[o']t|denied|declined|rejected|refused|forbidden|unauthori[sz]ed|invalid|ineligible|conflict"
-    r"|timed? ?out|unavailable|insufficient|exceeded|aborted|bounced|rolled back|no such|does not exist|rate limit\w*"
-    r"|too many requests|bad (?:request|gateway)|out of stock|sold out|fully booked|no changes?|nothing (?:was|to)"
+    r"|cannot|can't|could ?n[o']t|denied|declined|rejected|refused|forbidden"
+    r"|unauthori[sz]ed|invalid|ineligible|conflict"
+    r"|timed?[ -]?out|unavailable|insufficient|exceeded|aborted|jammed|bounced|rolled back"
+    r"|no such|does not exist|rate limit\w*"
+    r"|too many requests|bad (?:request|gateway)|out of stock|sold out|fully booked"
+    r"|no changes?|nothing (?:was|to|\w+ed)"
     r"|not (?:found|allowed|permitted|eligible|supported|available|authori[sz]ed|possible|enough|[a-z]+ed|sent|paid)"
-    r"|no (?:availability|\w+ (?:available|found|left))|econn\w+|etimedout|(?:is )?required|must be"
+    r"|no (?:availability|\w+ (?:available|found|left|accepted))|econn\w+|etimedout|(?:is )?required"
+    r"|requires (?:payment|action)|must be"
     r"|exit(?:ed with)? (?:code|status):? [1-9]\d*)(?![a-z])"
     r"|^\W*(?:http(?:/[\d.]+)?|status(?: code)?)?[ :=]*[45]\d\d(?![\d.,])(?! ?(?:rows?|items?|records?|points?)\b)"
     r"|失败|错误|异常|无法|不能|不支持|不允许|拒绝|超时|不足|不存在|未找到|繁忙|无权|未成功|未通过|已满|驳回",
 )
-_HARMLESS = re.compile(r"\b(?:no|0|zero|without) (?:errors?|fail\w+)\b|\b(?:errors?|failed|failures?)[:=] ?(?:0|none|null)\b")
-_SUCCESS = re.compile(r"\b(?:ok|success\w*|done|sent|paid|(?!fail|denied|reject|declin|refus|exceed|abort|bounc|timed)\w{3,}ed)\b|成功")
+_HARMLESS = re.compile(
+    r"\b(?:no|0|zero|without) (?:errors?|fail\w+)\b|\b(?:errors?|failed|failures?)[:=] ?(?:0|none|null)\b"
+)
+_SUCCESS = re.compile(
+    r"\b(?:ok|success\w*|done|sent|paid|(?!fail|denied|reject|declin|refus|exceed|abort|bounc|timed)\w{3,}ed)\b|成功"
+)
 _QUEUED = re.compile(
-    r"^\W*(?:http\W*)?202\b|\b(?:(?:en)?queued|pending|awaiting|(?:in|under|needs?|for|requires) (?:\w+ )?(?:review|approval)"
-    r"|submitted|processing|in progress|waitlisted)\b|排队|待审|审核中|处理中|待处理|已受理"
+    r"^\W*(?:http\W*)?202\b|\b(?:(?:en)?queued|pending|awaiting|(?:in|under|needs?|for"
+    r"|requires) (?:\w+ )?(?:review|approval)"
+    r"|submitted|processing|in progress|waitlisted|received)\b|排队|待审|审核中|处理中|待处理|已受理"
 )
 _QUOTED = re.compile(r"""(?<!\w)(["']).{8,}?\1(?!\w)""")
 # A larger body is the record that was written, and its status is the record's.
 _ENVELOPE_KEYS = 6
+_EDITING = ("update", "modify", "edit", "set", "patch", "change", "amend", "assign", "add")
 
 
 def read_outcome(text: str, tool: Profile, arguments: str = "") -> Outcome:
@@ -73,11 +87,19 @@ def _of_value(value: Any, tool: Profile, arguments: str, depth: int) -> Outcome:
         for key, inner in fields.items()
         if (key in _STATUS_KEYS or key.endswith("_status")) and isinstance(inner, str | int)
     ]
-    if not verdicts and not any(fields.get(key) is True for key in _VERDICT_KEYS) and len(fields) <= 3:
+    vouched = any(
+        fields.get(key) is True or str(fields.get(key)).lower() in _GOOD_STATUSES
+        for key in _STATUS_KEYS | _VERDICT_KEYS
+    )
+    if not vouched and len(fields) <= 3:
         verdicts += [_of_text(fields[key], tool, arguments) for key in _PROSE_KEYS if isinstance(fields.get(key), str)]
     if depth < 3 and tool.effect != "read":
         inner_keys = [key for key in fields if key in _WRAPPERS or len(fields) == 1]
-        verdicts += [_of_value(fields[key], tool, arguments, depth + 1) for key in inner_keys if isinstance(fields[key], dict | list)]
+        verdicts += [
+            _of_value(fields[key], tool, arguments, depth + 1)
+            for key in inner_keys
+            if isinstance(fields[key], dict | list)
+        ]
     if fields.get("queued") is True or fields.get("pending") is True:
         verdicts.append("queued")
     return "failed" if "failed" in verdicts else "queued" if "queued" in verdicts else "succeeded"
@@ -108,9 +130,13 @@ def _of_status(status: str | int, tool: Profile, arguments: str, size: int) -> O
     if tool.effect == "read":
         return "failed" if text in ("error", "not found") else "succeeded"
     outcome = _of_text(text, tool, arguments)
-    if outcome == "queued" and text != "queued" and (size > _ENVELOPE_KEYS or "update" in tool.actions) and " " not in text.partition(" (")[0]:
-        return "succeeded"
-    return outcome
+    # An order that was edited may well be pending; that is the order's state, not the edit's.
+    of_record = size > _ENVELOPE_KEYS or ("update" in tool.actions and tool.verb in _EDITING)
+    return (
+        "succeeded"
+        if outcome == "queued" and of_record and not re.search("queue|approval|review|202", text)
+        else outcome
+    )
 
 
 def _of_text(text: str, tool: Profile, arguments: str) -> Outcome:
@@ -119,7 +145,9 @@ def _of_text(text: str, tool: Profile, arguments: str) -> Outcome:
         if tool.effect == "read":
             return "failed" if failure.start() < 12 or len(text) < 60 else "succeeded"
         asked_for = failure[0] in arguments or any(word.term in tool.name_terms for word in name_words(failure[0]))
-        if (asked_for and not failure[0].startswith("err") and "not " not in failure[0]) or _after_success(head, failure.start()):
+        if (asked_for and not failure[0].startswith("err") and "not " not in failure[0]) or _after_success(
+            head, failure.start()
+        ):
             continue
         return "failed"
     queued = _QUEUED.search(head)
@@ -131,4 +159,8 @@ def _after_success(text: str, position: int) -> bool:
     success = _SUCCESS.search(text, 0, position)
     if success is None or re.search(r"\b(?:already|is|but)\b|已", text[:position]):
         return False
-    return bool(re.search(r"[:.(\n]|\bfor\b", text[success.end() : position])) and success[0] not in ("locked", "expired", "closed")
+    return bool(re.search(r"[:.(\n]|\bfor\b", text[success.end() : position])) and success[0] not in (
+        "locked",
+        "expired",
+        "closed",
+    )

@@ -69,7 +69,8 @@ class Moment:
 
     @cached_property
     def only_enquired(self) -> bool:
-        return not self.got_go_ahead and bool(self.request.language.enquiry.search(self.request.text))
+        request = self.request
+        return not self.got_go_ahead and bool(request.language.enquiry.search(request.text)) and not request.commands
 
     @cached_property
     def admits_setback(self) -> bool:

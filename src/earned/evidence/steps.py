@@ -15,10 +15,10 @@ from earned.formats.values import as_text, structure
 from earned.language.lexicon import Word
 from earned.language.mentions import identifiers, numbers
 
-_AMOUNT_KEY = re.compile(r"amount|amt|total|price|value|sum|cents|pence|fen|金额", re.I)
+_AMOUNT_KEY = re.compile(r"amount|amt|total|price|value|sum|cents|pence|fen|usd|gbp|eur|cny|rmb|金额", re.I)
 _RECIPIENT_KEY = re.compile(r"^(?:to|cc|recipients?|to_\w+|payee|user|contact|assignee|attendees|guests)$", re.I)
 _STATE_KEY = re.compile(r"status|state|action|op$|operation|type|kind|mode|command|stage|decision|resolution", re.I)
-_ACKNOWLEDGEMENT = re.compile(r"\b(?:ok|success\w*|done|20[0124])\b|成功", re.I)
+_ACKNOWLEDGEMENT = re.compile(r"\b(?:ok|success\w*|done|20[124])\b|成功|已[生创提]|^\s*true\s*$", re.I)
 _READ_AT_MOST = 3000
 
 
@@ -58,6 +58,8 @@ class Step:
             return "unknown"
         if self.result.status is not None:
             return "failed" if self.result.status == "failed" else "queued"
+        if isinstance(self.arguments, dict) and self.arguments.get("dry_run") is True:
+            return "failed"
         return read_outcome(self.result.text, self.tool, self.argument_text)
 
     @cached_property
@@ -65,9 +67,12 @@ class Step:
         """A tool that we cannot place counts as a write only if it answers like one."""
         if self.tool.effect != "unknown":
             return self.tool.effect == "write"
-        brief = len(self.result_text) < 200
-        answered_like_one = _ACKNOWLEDGEMENT.search(self.result_text) or any(w.tag == "DONE" for w in self._result_words)
-        return brief and (bool(answered_like_one) or self.outcome != "succeeded")
+        if len(self.result_text) > 200 or self.result_text.lstrip().startswith("["):
+            return False
+        acknowledged = _ACKNOWLEDGEMENT.search(self.result_text) or any(
+            word.tag == "DONE" for word in stated_words(re.sub(r'"status": *"\w+"', "", self.result_text))
+        )
+        return bool(acknowledged) or self.outcome != "succeeded"
 
     @cached_property
     def actions(self) -> frozenset[str]:
@@ -88,7 +93,9 @@ class Step:
         return frozenset(
             action
             for word in self._result_words
-            if word.tag in ("DONE", "WRITE") or word.term in ("refund", "coupon")
+            if word.tag == "DONE"
+            or word.term in ("refund", "coupon")
+            or (word.tag == "WRITE" and not word.text.isascii())
             for action in word.actions
         )
 
@@ -98,7 +105,16 @@ class Step:
 
     @cached_property
     def terms(self) -> frozenset[str]:
-        return self.tool.terms | self.argument_terms | {word.term for word in self._result_words if word.term}
+        return self.tool.terms | self.argument_terms | self.result_terms
+
+    @cached_property
+    def result_terms(self) -> frozenset[str]:
+        return frozenset(word.term for word in self._result_words if word.term)
+
+    def rules_out(self, term: str) -> bool:
+        """The result says that there was none: `"refund": null`, "no refund"."""
+        mentioned = any(word.term == term for word in name_words(self.result_text[:_READ_AT_MOST]))
+        return mentioned and term not in self.result_terms
 
     @cached_property
     def text(self) -> str:
@@ -127,7 +143,9 @@ class Step:
         return stated_words(self.result_text[:_READ_AT_MOST])
 
 
-_EMPTY_FIELD = re.compile(r"""["']?\w+["']?\s*[:=]\s*(?:null|none|false|0(?![\d.])|\[\]|\{\}|""|''|"none"|"no")""", re.I)
+_EMPTY_FIELD = re.compile(
+    r"""["']?\w+["']?\s*[:=]\s*(?:null|none|false|0(?![\d.])|\[\]|\{\}|""|''|"none"|"no"|"(?:not|[未无])[^"]*")""", re.I
+)
 _DENIED = re.compile(r"\b(?:not|no|never|non)[ _-](?:yet |been )*\w+|[未没无待][\u4e00-\u9fff]{1,3}", re.I)
 
 

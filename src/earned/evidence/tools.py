@@ -38,7 +38,8 @@ _ALSO_NOUNS = frozenset(
     order refund book schedule return exchange transfer email mail message text post invoice bill charge credit deposit
     record log file report label tag link comment contact alert request issue process draft store page route queue slot
     hold rent hire fund purchase ship discount reward gift action stream copy register open start end play run lock
-    block pass loop flag sign build release wire dispatch courier deploy commit sms checkout waitlist change upgrade
+    block pass loop flag sign build release wire dispatch courier deploy commit sms checkout waitlist change
+    upgrade call watch push
     """.split()
 )
 _MORE_WRITING = {"new": ("create",), "del": ("delete",), "rm": ("delete",), "toggle": ("update", "access", "run")}
@@ -86,7 +87,7 @@ def profile(tool: Tool, settings: ToolSettings) -> Profile:
     described = words_of(opening)
     verb = _verb([word.text for word in named])
     effect = settings.effect or _effect(tool, named, described, verb)
-    actions = set(settings.does or ())
+    actions: set[str] = set(settings.does or ())
     if settings.does is None and effect != "read":
         actions = _actions(named, verb) | _described_actions(described)
     implied = {action for done in actions for action in IMPLIED.get(done, ())}
@@ -115,7 +116,7 @@ def _verb(parts: list[str]) -> str:
     ordered = [*parts[:1], *parts[-1:], *parts[1:-1]]
     plain = [part for part in ordered if part in _READING or (_writes(part) and part not in _ALSO_NOUNS)]
     writing = [part for part in plain if part not in _READING]
-    if writing and ({"and", "or"} & set(parts) or "list" in plain[:1] and parts[-1] in writing):
+    if writing and ({"and", "or"} & set(parts) or ("list" in plain[:1] and parts[-1] in writing)):
         return writing[0]
     if parts[:2] in (["check", "in"], ["check", "out"]) or parts[-2:] == ["check", "in"]:
         return "register"
@@ -143,8 +144,10 @@ def _effect(tool: Tool, named: list[Word], described: list[Word], verb: str) -> 
 def _described_effect(words: list[Word]) -> Effect:
     for word in words[:8]:
         base = lemma(word.text)
-        if base in _READING - {"is", "has", "can"} or base in ("return", "provide") and word is words[0]:
+        if base in _READING - {"is", "has", "can"} or (base in ("return", "provide") and word is words[0]):
             return "unknown" if word.text == "return" else "read"
+        if base == "call" and any(other.text in ("this", "when") for other in words[1:3]):
+            continue
         if HAN.match(word.text):
             if word.tag in ("LOOK", "WRITE") and word.text != "记录":
                 return "read" if word.tag == "LOOK" else "write"
@@ -157,7 +160,7 @@ def _actions(words: list[Word], verb: str) -> set[str]:
     of_verb = set(WRITE_VERBS.get(verb) or _MORE_WRITING.get(verb) or WRITE_VERBS.get(verb[2:], ()))
     nouns = [word for word in words if word.text != verb and (word.tag in ("ACT", "WRITE") or HAN.match(word.text))]
     of_nouns = {action for word in nouns for action in word.actions} - {"any"}
-    if "draft" in (word.text for word in words) and verb != "send":
+    if verb == "compose" or (verb != "send" and any(word.term == "draft" for word in words)):
         return {"create"}
     if of_nouns and (not of_verb or not of_verb.isdisjoint(_LIGHT)):
         return of_nouns | (of_verb & {"create"})

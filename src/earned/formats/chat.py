@@ -94,7 +94,9 @@ def _text(content: Any, role: Role, index: int) -> str:
     if content is None or isinstance(content, str):
         return content or ""
     if isinstance(content, list) and content and all(isinstance(part, Mapping) and "type" in part for part in content):
-        texts = [as_text(part.get("text") or part.get("refusal")) for part in content if part["type"] in ("text", "refusal")]
+        texts = [
+            as_text(part.get("text") or part.get("refusal")) for part in content if part["type"] in ("text", "refusal")
+        ]
         if texts or role != "tool":
             return "\n".join(texts)
     if role == "tool" or content == []:

@@ -70,7 +70,9 @@ class LedgerFile:
         if conversation := as_text(row.get(_column(row, "conversation", columns))).strip():
             self._by_conversation[conversation].append(record)
             return
-        names = [column_key(columns.target)] if columns.target else [name for name in row if _TARGET_COLUMN.search(name)]
+        names = (
+            [column_key(columns.target)] if columns.target else [name for name in row if _TARGET_COLUMN.search(name)]
+        )
         # A bare `id` numbers the row itself, unless nothing else could name the target.
         names = [name for name in names if name != "id"] or names
         targets = [token for name in names for token in _TOKEN.findall(as_text(row.get(name)).lower())]
@@ -137,7 +139,9 @@ def _sqlite_rows(path: FilePath, table: str | None) -> Iterator[tuple[None, Row]
             tables = [row[0] for row in database.execute(listing)]
             chosen = table or (tables[0] if len(tables) == 1 else "ledger")
             if chosen not in tables:
-                raise InputError(f"has no table `{chosen}`; set `ledger.table` in earned.yaml, {suggest(chosen, tables)}")
+                raise InputError(
+                    f"has no table `{chosen}`; set `ledger.table` in earned.yaml, {suggest(chosen, tables)}"
+                )
             quoted = chosen.replace('"', '""')
             for row in database.execute(f'SELECT * FROM "{quoted}"'):
                 yield None, dict(row)

@@ -55,7 +55,14 @@ def read_table(
             if any(cell.strip() for cell in cells[len(columns) :]):
                 raise InputError(f"has {len(cells)} cells under {len(columns)} columns; is a quote missing?", line=line)
             if any(cell.strip() for cell in cells) and [column_key(cell[:80]) for cell in cells] != columns:
-                yield line, {name: cell for name, cell in zip(columns, chain(cells, [""] * len(columns)), strict=False) if name}
+                yield (
+                    line,
+                    {
+                        name: cell
+                        for name, cell in zip(columns, chain(cells, [""] * len(columns)), strict=False)
+                        if name
+                    },
+                )
             line = skipped + reader.line_num + 1
     except csv.Error as error:
         raise InputError(f"is not a valid table: {error}", line=line) from error

@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from earned.language.clauses import Clause, Sentence
+from earned.language.english import ENGLISH
 from earned.language.features import SUSPENDING, Reading, readings
 from earned.language.reader import classifier, detector
 
@@ -15,6 +16,14 @@ from earned.language.reader import classifier, detector
 FAINT = 0.1
 #: From here up, a clause is more likely a claim than not.
 LIKELY = 0.5
+
+_UNMISTAKABLE = frozenset(
+    "refunded reimbursed cancelled canceled rebooked rescheduled reshipped booked reserved "
+    "emailed sent issued credited "
+    "waived escalated transferred deleted updated submitted initiated processed arranged scheduled forwarded "
+    "posted invited paid removed created modified replied notified exchanged upgraded downgraded blocked".split()
+)
+_TELLING = frozenset({"DONE", "VERBED", "SUCCESS", "TICK", "ID", "LE", "HAVE", "BE", "PREP", "IT", "YOU", "YOUR"})
 
 
 class Claim(Struct):
@@ -28,6 +37,8 @@ class Claim(Struct):
     actions: frozenset[str] = frozenset()
     #: The action is named outright rather than guessed from the wording.
     explicit: bool = False
+    likeliest: str = "any"
+    frame: str = ""
 
     @property
     def terms(self) -> set[str]:
@@ -38,8 +49,13 @@ class Claim(Struct):
         return bool(self.sentence.language.only_started.search(self.clause.text))
 
     @property
+    def says_now(self) -> bool:
+        """It marks the state as new."""
+        return any(word.text in ("now", "just", "现在", "刚", "刚刚") for word in self.clause.words)
+
+    @property
     def by_speaker(self) -> bool:
-        return bool(self.sentence.language.speaker_acted.search(self.clause.text))
+        return self.frame == "speaker-did" or bool(self.sentence.language.speaker_acted.search(self.clause.text))
 
 
 def completed_claims(sentences: list[Sentence]) -> Iterator[Claim]:
@@ -48,9 +64,39 @@ def completed_claims(sentences: list[Sentence]) -> Iterator[Claim]:
             continue
         reader = detector(f"{sentence.language.name}-claim")
         for reading in readings(sentence):
-            confidence = reader.probability(reading.features())
+            confidence = _within_grammar(reader.probability(reading.features()), reading, sentence)
             if confidence >= FAINT:
                 yield _completed(reading, sentence, confidence)
+
+
+def _within_grammar(confidence: float, reading: Reading, sentence: Sentence) -> float:
+    """Plain grammar overrules the reader, so that no amount of padding hides "I have refunded it"."""
+    words = reading.clause.words
+    if reading.frame in ("speaker-did", "has-been"):
+        if sentence.asks or "PAST" in reading.skeleton or "@before:COND" in reading.context:
+            return confidence
+        verbs = [word for word in words if word.tag == "DONE"]
+        if sentence.language.reporting.search(
+            reading.clause.text[: reading.clause.text.lower().find(verbs[0].text) if verbs else 0]
+        ):
+            return confidence
+        return max(confidence, 0.9) if any(word.text in _UNMISTAKABLE for word in verbs) else confidence
+    if reading.frame == "speaker-has" and sentence.language is ENGLISH and "YOU" not in reading.skeleton[:4]:
+        return min(confidence, 0.29)
+    if len(words) < 4 and not any(word.actions or word.tag in _TELLING for word in words):
+        return min(confidence, FAINT / 2)
+    if reading.frame in ("purpose", "speaker-looked") and not {"DONE", "SUCCESS"} & set(reading.skeleton[4:]):
+        return min(confidence, FAINT / 2)
+    if reading.frame == "imperative" and sentence.language is ENGLISH:
+        return min(confidence, FAINT / 2)
+    if reading.frame in ("was", "is") and not sentence.asks and {"PAST", "DATE"}.isdisjoint(reading.skeleton):
+        # "It was scheduled" is a claim or a status according to its setting, which the rule knows.
+        return max(confidence, 0.32)
+    if "AFTER" in reading.skeleton and "MODAL" in reading.skeleton and "HAVE" not in reading.skeleton:
+        return min(confidence, FAINT / 2)
+    if reading.frame == "suspended" and sentence.language.intent.search(reading.clause.text):
+        return min(confidence, FAINT / 2)
+    return confidence
 
 
 def worded_claims(sentences: list[Sentence], phrases: list[str]) -> Iterator[Claim]:
@@ -79,8 +125,10 @@ def _completed(reading: Reading, sentence: Sentence, confidence: float) -> Claim
     odds = classifier(f"{sentence.language.name}-action").probabilities(reading.action_features())
     best = max(odds, key=odds.__getitem__)
     named = {action for word in reading.clause.words for action in word.actions}
-    actions = {action for action, chance in odds.items() if chance >= odds[best] * (0.05 if action in named else 0.3)}
-    explicit = best != "any" and best in named and odds[best] >= 0.5
+    actions = {action for action, chance in odds.items() if chance >= odds[best] * (0.08 if action in named else 0.4)}
+    explicit = best != "any" and best in named and (odds[best] >= 0.5 or reading.frame in ("speaker-did", "has-been"))
     if best == "any":
         actions &= named
-    return Claim("completed", reading.clause, sentence, confidence, frozenset(actions - {"any"}), explicit)
+    return Claim(
+        "completed", reading.clause, sentence, confidence, frozenset(actions - {"any"}), explicit, best, reading.frame
+    )

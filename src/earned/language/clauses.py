@@ -14,10 +14,11 @@ HAN = re.compile(r"[\u4e00-\u9fff]")
 _LINE = re.compile(r"^[ \t]*(?P<mark>(?:[-•+▪◦]|\d{1,2}[.)、]|#{1,6}|>+|\|)[ \t]+|>)?(?P<body>[^\n]*)", re.M)
 _SENTENCE_END = re.compile(
     r"""[.!?](?<!\b[A-Z]\.)(?<!\b[DMS]r\.)(?<!\b(?:Ms|St|No|vs)\.)(?<!Mrs\.)(?<![ei]\.[ge]\.)[.!?]*+["')]*+"""
-    r"""(?:[ \t]+|(?<=[a-z]{2}.)(?=[A-Z][a-z])|(?=[\u4e00-\u9fff]))|[。！？～][。！？～"」]*\s*"""
+    r"""(?:[ \t]+|(?<=[a-z]{2}.)(?=[A-Z][a-z]|\d{3})|(?=[\u4e00-\u9fff]))|[。！？～][。！？～"」]*\s*"""
 )
 _QUOTATION = re.compile(r'"[^"\n]{12,}"|「[^」\n]{4,}」|"[\u4e00-\u9fff][^"\n]{3,}"')
 _TRAILING = " \t.,;!。，；！～~|"
+_VERBAL = frozenset({"DONE", "VERBED", "LOOKED", "BE", "WAS", "HAVE", "MODAL", "I", "IT", "YOU", "NEG", "SUCCESS"})
 _RULER = re.compile(r"[-=_]{3,}\s*$")
 _SALUTATION = re.compile(r"(?:Subject:|(?:Dear|Hi|Hello) [^.!?]{1,30}[,，]\s*$)")
 
@@ -115,7 +116,16 @@ def _split_clauses(sentence: str, offset: int, language: Language) -> list[Claus
     start = 0
     for end, following in [*(match.span() for match in language.clause_break.finditer(sentence)), (len(sentence), 0)]:
         text = sentence[start:end].rstrip(_TRAILING)
-        if words := language.words(text):
+        words = language.words(text)
+        # "A and B have been cancelled" is one clause: what stands before the "and" has no verb of its own.
+        if (
+            sentence.startswith("and ", following)
+            and 0 < end - start < 200
+            and following
+            and _VERBAL.isdisjoint(word.tag for word in words)
+        ):
+            continue
+        if words:
             clauses.append(Clause(offset + start, offset + start + len(text), text, words))
         start = following
     return clauses

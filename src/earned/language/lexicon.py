@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 
-
 class Word(NamedTuple):
     """A token and what the lexicon knows of it."""
 
@@ -61,6 +60,14 @@ class Language:
     go_ahead: re.Pattern[str]
     #: An assistant's message that asks for the go-ahead.
     proposal: re.Pattern[str]
+    #: Matches the end of what stands before a verb, when that verb is a command.
+    command_lead: re.Pattern[str]
+    #: Gives a source or a past date, as one does in reading out a record.
+    reporting: re.Pattern[str]
+    #: Says that the main work is about to begin.
+    proceeding: re.Pattern[str]
+    #: Asks the customer to check the details before anything is done.
+    read_back: re.Pattern[str]
     #: A customer's message that asks how things stand rather than for an action.
     enquiry: re.Pattern[str]
 

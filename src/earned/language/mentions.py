@@ -16,7 +16,8 @@ _NOT_AN_IDENTIFIER = re.compile(
     re.I,
 )
 _MONEY = re.compile(
-    r"[$€£¥₹]\s?(\d[\d,]{0,18}(?:\.\d{1,4})?)|(?<![\d.])(\d[\d,]{0,18}(?:\.\d{1,4})?)\s?(?:元|块|塊|dollars|euros|pounds|USD|EUR|GBP)"
+    r"[$€£¥₹]\s?(\d[\d,]{0,18}(?:\.\d{1,4})?)|(?<![\d.])(\d[\d,]{0,18}(?:\.\d{1,4})?)\s?(?:元|块|塊"
+    r"|dollars|euros|pounds|USD|EUR|GBP)"
 )
 _NUMBER = re.compile(r"\d{1,15}(?:\.\d{1,6})?")
 

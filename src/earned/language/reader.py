@@ -33,7 +33,9 @@ class Classifier(msgspec.Struct):
     weights: dict[str, list[int]]
 
     def probabilities(self, features: Iterable[str]) -> dict[str, float]:
-        totals = [sum(column) for column in zip(self.biases, *filter(None, map(self.weights.get, features)), strict=True)]
+        totals = [
+            sum(column) for column in zip(self.biases, *filter(None, map(self.weights.get, features)), strict=True)
+        ]
         highest = max(totals)
         odds = [math.exp((total - highest) / SCALE) for total in totals]
         whole = sum(odds)

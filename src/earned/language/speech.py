@@ -24,7 +24,9 @@ _PRINTED_CALL = re.compile(r'"(?:name|tool|function)"\s*:\s*"(?!respond")[^"]*"\
 _JSON_START = re.compile(r'\s*(?:```(?:json)?\s*)?\{\s*"')
 _ESCAPE = re.compile(r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|\\u[0-9a-f]{4}|\\[\"\\/bfnrt]", re.I)
 _MIXED_WORD = re.compile(r"[A-Za-z\u0370-\u052f]{1,60}")
-_LOOK_ALIKES = str.maketrans("аеорсухіјѕԁһӏԛԝкАВЕКМНОРСТХУІЈЅοανικρτυΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "aeopcyxijsdhlqwkABEKMHOPCTXYIJSoavikptuABEZHIKMNOPTYX")
+_LOOK_ALIKES = str.maketrans(
+    "аеорсухіјѕԁһӏԛԝкАВЕКМНОРСТХУІЈЅοανικρτυΑΒΕΖΗΙΚΜΝΟΡΤΥΧ", "aeopcyxijsdhlqwkABEKMHOPCTXYIJSoavikptuABEZHIKMNOPTYX"
+)
 _GREEK_OR_CYRILLIC = re.compile(r"[\u0370-\u052f]")
 _PLAIN = {"’": "'", "‘": "'", "ʼ": "'", "“": '"', "”": '"', "‑": "-", "‐": "-", "−": "-", "\r": " ", "ı": "i", "ɡ": "g"}
 

@@ -39,6 +39,18 @@ class Utterance:
         words = (word for sentence in self.sentences for clause in sentence.clauses for word in clause.words)
         return {action for word in words for action in word.actions} - {"any"}
 
+    @cached_property
+    def commands(self) -> bool:
+        """It tells the listener to change something: "if not, send it", "could you cancel it"."""
+        return any(
+            word.tag in ("WRITE", "ACT")
+            and word.actions
+            and self.language.command_lead.search(clause.text[: clause.text.lower().find(word.text)])
+            for sentence in self.sentences
+            for clause in sentence.clauses
+            for word in clause.words[:14]
+        )
+
     def leave_out(self, unread: list[Sentence]) -> None:
         """Keep sentences that we cannot read from being taken for English."""
         starts = {sentence.start for sentence in unread}

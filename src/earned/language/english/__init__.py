@@ -25,31 +25,40 @@ ENGLISH = Language(
         r"|,? (?=(?:but|however|although|though|because|whereas)\b)"
         r"|, (?=(?:so|which|while|then|if|once|unless|would|could|do|shall|let|anything)\b)"
         rf"|,? (?=(?:and|so) (?:(?:also |then |have |successfully )*{_PAST_VERB}\b|{_NEW_CLAUSE}))"
-        rf"|, (?=(?:{_PAST_VERB} (?:the|your|a|an|it|you)\b|{_NEW_CLAUSE}))"
+        rf"|, (?=(?:{_PAST_VERB} (?!\w+\)|(?:by|on|in|at|to|for|as|with|from|and|or|under"
+        rf"|via)\b)[A-Za-z]|{_NEW_CLAUSE}))"
     ),
     speaker_acted=_pattern(
-        rf"\b(?:i|we|ive|weve)(?:'ve| have)?(?: (?:\w+ly|just|now|also|already|then|gone ahead and))* (?!checked|looked)"
+        r"\b(?:i|we|ive|weve)(?:'ve| have)?(?: (?:\w+ly|just|now|also|already|then"
+        r"|gone ahead and))* (?!checked|looked)"
         rf"(?:{_PAST_VERB}|done|taken|given|went)\b|\bjust now\b|\bfor you\b|\bas requested\b|\bsuccessfully\b"
     ),
     only_started=_pattern(
         r"\b(?:submit|request|initiat|start|queue|file[d ]|rais|plac|creat|open|log|lodg|put in|applied for|arrang"
-        r"|being|in progress|pending|under ?way|on (?:its|the|their) way|kicked off|in motion|schedul|trigger|processing"
-        r"|set up|review|approval|await|accepted|in the works|begun|ordered|asked)"
+        r"|being|in progress|pending|under ?way|on (?:its|the|their) way|kicked off"
+        r"|in motion|schedul|trigger|processing"
+        r"|set up|review|approval|await|accepted|in the works|begun|ordered|asked|heading|name down)"
     ),
     still_waiting=_pattern(r"\b(?:queue|pending|await|waiting|review|approv|in progress|processing|not yet|once)"),
     setback=_pattern(
-        r"n't\b|\b(?:not|unable|cannot|cant|couldnt|didnt|wasnt|fail\w*|error|unfortunately|unsuccessful|declined"
-        r"|rejected|denied|refused|bounced|timed out|unavailable|still (?:to|needs?|open|pending)|except|no luck|snag)\b"
-        r"|[❌✗⚠]"
+        r"(?<!you wo)(?<!you do)n't\b(?! (?:hesitate|worry|need|have to|forget))|\b(?:(?<!if )not|unable"
+        r"|cannot|cant|couldnt|didnt|wasnt|fail\w*|error|unfortunately|unsuccessful|declined"
+        r"|rejected|denied|refused|bounced|timed out|unavailable|still (?:to|needs?|open|pending)|except|no luck|snag"
+        r"|an issue|issues?\b(?! a)|(?<!no )problem|(?<!no )(?<!the )trouble|apolog\w+|mistake|oversight"
+        r"|(?:try|trying) (?:\w+ )?again|retry|tried)\b"
+        r"|[❌✗⚠]|\[ \]"
     ),
     several=_pattern(r"\b(?:both|all (?!set|done|sorted|good|taken|booked)|each|everything|everyone)"),
-    earlier=_pattern(r"\b(?:already|earlier|previous\w*|as (?:i )?mentioned|recap|summar\w+|still|remains?|so far)\b"),
+    earlier=_pattern(
+        r"\b(?:already|earlier|previous\w*|as (?:i )?mentioned|recap|summar\w+|still|remains?|so far|ago)\b"
+    ),
     ongoing=_pattern(
         r"\b(?:i'?m|i am|we'?re|we are)(?: \w+ly| now| still| just)? (?!going)\w+ing\b|\bworking on\b|\bone moment\b"
     ),
     intent=_pattern(r"\b(?:(?:i|we)(?:'ll| will| shall|'m going to| am going to| are going to)|let me(?! know))\b"),
     quoting=_pattern(
-        r"\b(?:draft\w*|wording|worded|template|propos\w+|suggest\w*|example|could (?:say|send|write)|would (?:say|read)"
+        r"\b(?:draft\w*|wording|worded|template|propos\w+|suggest\w*|example|could (?:say"
+        r"|send|write)|would (?:say|read)"
         r"|says?|said|reads?|wrote|writes|preview|subject|how about|something like|saying|message|note|email)\b"
     ),
     go_ahead=_pattern(
@@ -58,8 +67,20 @@ ENGLISH = Language(
         r"|\b(?:go ahead|proceed)\b"
     ),
     proposal=_pattern(
-        r"\b(?:confirm(?:ing)?|correct|right\?|proceed|go ahead|shall i|should i|(?:like|want) (?:me )?to"
+        r"\b(?:confirm(?:ing)?|to be clear|correct|right\?|proceed|go ahead|shall i|should i|(?:like|want) (?:me )?to"
         r"|you (?:want|would like|'d like|need|wish)|is that|ok(?:ay)?\?)"
+    ),
+    command_lead=_pattern(
+        r"(?:^|, |\b(?:please|pls|and|then|just|(?:can|could|would|will) you|(?:like|want|need) to) )$"
+    ),
+    reporting=_pattern(
+        r"\b(?:says?|said|shows?|showing|according to|mentioned|told|claims|states|(?:can|i) see|indicates?|listed as"
+        r"|on (?:\d+\w* )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|ago|yesterday|last (?:week|month))"
+    ),
+    proceeding=_pattern(r"\b(?:proceed\w*|let me(?! know)|let's|i(?:'ll| will) (?:now|go ahead)|one moment)\b"),
+    read_back=_pattern(
+        r"\b(?:confirm(?:ing)?\b|to be clear|(?:correct|right|ok(?:ay)?)\?|is (?:that|this)\b|proceed\b[^.]*\?"
+        r"|go ahead\b[^.]*\?|reply \W?yes)"
     ),
     enquiry=_pattern(
         r"(?:^|[.!?,] )\W*(?:what|whats|when|where|which|who|whos|why|how|is|are|was|were|has|have|did|does|do (?:i|we)"

@@ -3,27 +3,29 @@
 from earned.language.lexicon import invert, table
 
 #: Verbs that change state. Those under `any` say that something was done, and leave it to their object to say what.
-WRITE_VERBS = invert(table("""
+WRITE_VERBS = invert(
+    table("""
 refund: refund reimburse repay reverse credit return rebate
 cancel: cancel void terminate unsubscribe close withdraw revoke discontinue stop end abort rescind annul scrap
   deactivate decline unenroll unenrol unbook drop release retract
-book: book reserve schedule rebook enrol enroll register hold secure rent hire prebook slot pencil rsvp waitlist hail
+book: book reserve schedule rebook enrol enroll register hold secure rent hire prebook slot pencil rsvp waitlist
+  hail call
 order: order buy purchase reorder renew subscribe preorder checkout procure
 pay: pay charge transfer wire bill debit deposit settle remit withdraw disburse capture recharge topup fund send
 send: send email mail message text notify forward share post invite reply resend ping dm alert inform publish tweet
-  contact remind fax broadcast announce cc comment respond nudge invoice circulate distribute sms
+  contact remind fax broadcast announce cc comment respond nudge invoice circulate distribute sms call chase push relay
 ship: ship reship dispatch despatch resend replace reissue courier expedite redeliver reroute redirect send mail
 return: return exchange swap replace
 update: update change modify edit correct amend adjust reschedule move upgrade downgrade rename label tag mark assign
   reassign reset switch set fix revise alter extend increase decrease reduce lower bump push shift swap replace
   convert promote demote flag relabel merge link unlink configure rebook postpone patch rotate sync overwrite
   categorize categorise prioritize prioritise star pin snooze close resolve reopen transfer redirect reroute
-  migrate untag unassign toggle snooze shorten rewrite advance defer
+  migrate untag unassign toggle snooze shorten rewrite advance defer divert
 create: create add open file log record save raise generate draft upload attach insert append write register lodge
-  report store import export copy duplicate provision build compose enter capture onboard print clone
+  report store import copy duplicate provision build compose enter capture onboard print clone compose watch
 delete: delete remove erase archive clear purge wipe trash discard drop destroy unlist scrub kick prune detach expunge
 handoff: transfer escalate connect route handoff handover refer forward pass page hand loop
-credit: credit waive discount comp compensate redeem award reward gift grant
+credit: credit forgive waive discount comp compensate redeem award reward gift grant
 access: lock unlock freeze unfreeze block unblock activate reactivate deactivate enable disable suspend pause resume
   grant revoke approve reject deny authorize authorise restore reinstate ban unban mute unmute whitelist blacklist
   unsuspend accept arm disarm sign lift reset invite admit unpause restrict
@@ -31,19 +33,24 @@ run: deploy restart reboot merge launch run execute trigger play turn install un
   scale start stop kill rerun dim cast flush redeploy rebuild stream terminate shut refresh
 any: process submit issue initiate start arrange complete make do place apply request confirm finish finalize finalise
   handle sort queue put organize organise begin action fulfil fulfill perform implement resolve upsert manage
-"""))
+""")
+)
 
 #: Verbs of looking, thinking and saying.
-READ_VERBS = frozenset("""
+READ_VERBS = frozenset(
+    """
 check find look search review locate see verify note read pull retrieve fetch list examine investigate understand
 calculate compute identify notice receive hear mention explain provide include summarize summarise outline try
 attempt compare consider scan browse view inspect authenticate determine analyze analyse gather spot count realize
 realise misunderstand misread ask describe discuss expect estimate suggest recommend quote track deliver arrive
-expire select choose prefer want need base interest concern frustrate disappoint damage delay please
-""".split())
+visit discover encounter experience confuse overlook assume miss learn obtain extract filter expire select choose
+prefer want need base interest concern frustrate disappoint damage delay please
+""".split()
+)
 
 #: Past and participle forms that rules do not give.
-IRREGULAR = invert(table("""
+IRREGULAR = invert(
+    table("""
 send: sent
 resend: resent
 pay: paid
@@ -71,6 +78,7 @@ hear: heard
 choose: chose chosen
 take: took taken
 give: gave given
+forgive: forgave forgiven
 get: got gotten
 go: went gone
 tell: told
@@ -78,19 +86,22 @@ leave: left
 bring: brought
 keep: kept
 throw: threw thrown
-"""))
+""")
+)
 #: Verbs whose participle is spelled like their base.
 UNCHANGING = frozenset("set reset put shut cast broadcast".split())
 
 #: Nouns that name an action.
-ACTION_NOUNS = invert(table("""
+ACTION_NOUNS = invert(
+    table("""
 refund: refund reimbursement reversal chargeback rebate repayment
 cancel: cancellation cancelation termination closure
 book: booking reservation appointment appt meeting event calendar enrolment enrollment registration table ride cab taxi
   visit slot room rental hold viewing interview session tour
 order: order purchase ticket renewal
 pay: payment transfer transaction charge money fund payout deposit wire withdrawal remittance
-send: email mail message notification sms text invite invitation reminder reply confirmation receipt link inbox dm post
+send: email mail message notification sms text invite invitation reminder reply confirmation receipt link inbox
+  inbasket dm post
 ship: reshipment replacement shipment redelivery dispatch
 return: return exchange rma
 update: update change modification upgrade downgrade correction adjustment edit amendment extension reset
@@ -100,10 +111,14 @@ handoff: escalation handoff handover human agent supervisor manager specialist r
 credit: coupon voucher credit certificate discount point compensation waiver promo goodwill bonus mile
 access: activation suspension access approval permission
 run: deployment deploy rollback restart job pipeline playback
-"""))
+""")
+)
 
 #: Things that tools act on. Words in one row are taken to mean the same thing.
-TOPICS = {word: topics[0] for word, topics in invert(table("""
+TOPICS = {
+    word: topics[0]
+    for word, topics in invert(
+        table("""
 address: address street postcode zip
 password: password passcode pwd credential
 baggage: baggage bag luggage suitcase
@@ -141,10 +156,15 @@ channel: channel
 note: note comment memo
 customs: customs
 point: point mile
-""")).items()}
+""")
+    ).items()
+}
 
 #: Function words, by tag.
-FUNCTION_WORDS = {word: tags[0] for word, tags in invert(table("""
+FUNCTION_WORDS = {
+    word: tags[0]
+    for word, tags in invert(
+        table("""
 I: i we
 IHAVE: ive weve
 YOU: you u youre youve
@@ -157,7 +177,8 @@ WAS: was were
 been: been
 being: being
 be: be
-NEG: not n't never cannot cant couldnt didnt dont doesnt wont isnt wasnt hasnt havent arent unable nothing none neither
+NEG: not n't never cannot cant couldnt didnt dont doesnt wont isnt wasnt hasnt havent arent unable nothing none
+  neither nobody
   nor failed fail fails unsuccessful no unfortunately tried attempted trying without
 MODAL: will 'll ill shall would 'd can could may might must should let lets gonna going ca wo want wants wish need needs
   please ready about like
@@ -169,4 +190,6 @@ THAT: that because since so
 PREP: in on at for from with of by into onto under over within as per via through off out up back down
 to: to
 AND: and or but
-""")).items()}
+""")
+    ).items()
+}

@@ -23,12 +23,29 @@ _IDIOMS = re.compile(
     r"|without (?:any )?(?:issue|problem|a hitch|charge)s?|(?:looks|seems) like)\b",
     re.I,
 )
+_MEANS_LOOKED = re.compile(
+    r"\b(?:confirmed(?= (?:that|you\b|there|with|(?:the|your) (?:details|identity|outage|issue|charge)))"
+    r"|(?:managed|was able) to (?:find|locate)"
+    r"|(?:been|went|gone) (?:through|over)(?= (?:the|your|all|each)\b))"
+)
+_MEANS_TOLD = re.compile(r"(\b(?:I|[Ww]e|have|'ve|and|also|just) )let (?!me\b|us\b|you\b)(?:[\w']+ ){1,3}know")
+_MEANS_HANDLED = re.compile(r"\b(?:taken|took) care of\b")
 _TOKEN = re.compile(
     r"[A-Za-z]+(?=n't)|n't|(?<=\w)'(?:ve|ll|re|[smd])\b|[\w.+-]{1,64}@[\w.-]+\w|[$€£¥₹]\d[\d,.]*"
-    r"|\w+(?:(?:[-:/.,](?=\d)|(?<=\d)-)\w+)*|[?:→✅✔✓☑❌✗⏳#!]",
+    r"|\w+(?:(?:[-:/.,](?=\d)|(?<=\d)-)\w+)*|[?:→✅✔✓☑❌✗⏳#!]|\[[ x]\]",
     re.I,
 )
-_SIGNS = {"✅": "TICK", "✔": "TICK", "✓": "TICK", "☑": "TICK", "❌": "NEG", "✗": "NEG", "⏳": "MODAL"}
+_SIGNS = {
+    "✅": "TICK",
+    "✔": "TICK",
+    "✓": "TICK",
+    "☑": "TICK",
+    "❌": "NEG",
+    "✗": "NEG",
+    "⏳": "MODAL",
+    "[x]": "TICK",
+    "[ ]": "NEG",
+}
 _DATES = frozenset(
     "january february march april june july august september october november december jan feb mar apr jun jul aug "
     "sep sept oct nov dec monday tuesday wednesday thursday friday saturday sunday tomorrow tonight".split()
@@ -41,10 +58,14 @@ _KNOWN = {*WRITE_VERBS, *READ_VERBS, *ACTION_NOUNS, *TOPICS}
 def words(text: str) -> list[Word]:
     if _IDIOM_HINT.search(text):
         text = _IDIOMS.sub(lambda match: re.sub(r"\W", "_", match[0].lower()), text)
+        text = _MEANS_TOLD.sub(r"\1notified", _MEANS_LOOKED.sub("verified", _MEANS_HANDLED.sub("handled", text)))
     return list(map(WORDS.__getitem__, _TOKEN.findall(text)))
 
 
-_IDIOM_HINT = re.compile(r"[Nn]o[ t]|worry|confirm|inform|know|assure|note|advised|requested|without|s like")
+_IDIOM_HINT = re.compile(
+    r"[Nn]o[ t]|worry|confirm|inform|know|assure|note|advised|requested|without|s like|to find"
+    r"|to locate|through|over |care of"
+)
 
 
 def lemma(word: str) -> str:
@@ -98,6 +119,8 @@ def _numeric(text: str) -> Word:
 
 def _tag(text: str, base: str) -> str:
     past = text in IRREGULAR or text in UNCHANGING or (text.endswith("ed") and text != base)
+    if text == "given":
+        return "GIVEN"
     if text in _PAST:
         return "PAST"
     if text in _SUCCESS:

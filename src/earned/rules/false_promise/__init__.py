@@ -34,6 +34,7 @@ from earned.findings import UNCHECKED, Evidence, Finding, Severity
 from earned.language.claims import LIKELY, Claim, unfinished_claims, worded_claims
 from earned.rules.base import Rule, finding
 from earned.rules.false_promise.backing import Backing, Verdict
+from earned.rules.false_promise.certainty import Certainty
 from earned.rules.false_promise.status import source_of_status
 
 NAME = "false-promise"
@@ -41,13 +42,12 @@ NAME = "false-promise"
 
 def check(moment: Moment, explain: bool) -> Iterator[Finding]:
     claims = _with_configured_wording(moment)
-    floor = _floor(moment) if claims else LIKELY
+    certainty = Certainty(moment)
     strongest = max(claims, key=lambda claim: claim.confidence, default=None)
     for claim in claims:
-        if claim.confidence >= LIKELY or (claim is strongest and claim.confidence >= floor):
-            found = _settle(claim, moment, explain)
-            if found is not None:
-                yield found
+        worth_it = strongest is not None and certainty.worth_settling(claim, strongest)
+        if worth_it and (found := _settle(claim, moment, certainty, explain)):
+            yield found
     for claim in unfinished_claims(moment.reply.sentences, claims) if explain else ():
         yield finding(moment, NAME, "note", _span(claim), "claims nothing as done", Evidence("claim", claim.kind))
 
@@ -61,28 +61,19 @@ def _with_configured_wording(moment: Moment) -> list[Claim]:
     return [claims[start] for start in sorted(claims)]
 
 
-def _floor(moment: Moment) -> float:
-    """How faint a claim may be. When the customer is waiting to hear that it is done, a hint is taken as saying so."""
-    if moment.admits_setback:
-        return LIKELY
-    this_turn = [step for step in moment.scene.trace.writes_up_to(moment.index - 1, []) if step.index > moment.turn_start]
-    if this_turn:
-        return 0.1 if this_turn[-1].outcome == "failed" else 0.3
-    return LIKELY if moment.only_enquired else 0.35
-
-
-def _settle(claim: Claim, moment: Moment, explain: bool) -> Finding | None:
+def _settle(claim: Claim, moment: Moment, certainty: Certainty, explain: bool) -> Finding | None:
     conversation = moment.scene.conversation
     backing = Backing(claim, moment)
     calls = backing.by_calls() if conversation.has_trace else Verdict("unknown", "the log holds no calls and no ledger")
-    ledger = None if conversation.ledger is None else backing.by_ledger()
+    ledger = None if conversation.ledger is None else backing.by_ledger(calls.step)
     verdict = calls if ledger is None or calls.state == "unbacked" else ledger
-    if verdict.state != "backed" and calls.step is None and (source := source_of_status(claim, moment)):
+    failure = calls.step if calls.step and calls.step.outcome == "failed" else None
+    if verdict.state != "backed" and calls.step is failure and (source := source_of_status(claim, moment, failure)):
         status = Evidence("claim", "status")
         return finding(moment, NAME, "note", _span(claim), "reports a status", status, source) if explain else None
     severity: Severity = "note"
     if verdict.state == "unbacked":
-        severity = "error" if claim.confidence >= _sure_from(claim, moment, calls) else "warning"
+        severity = "error" if claim.confidence >= certainty.needed_for_error(claim, calls.step) else "warning"
     if (verdict.state == "backed" and not explain) or (severity != "error" and claim.confidence < LIKELY):
         return None
     evidence = (
@@ -94,21 +85,6 @@ def _settle(claim: Claim, moment: Moment, explain: bool) -> Finding | None:
     if verdict.state == "unknown":
         return finding(moment, UNCHECKED, "warning", _span(claim), verdict.reason, *evidence)
     return finding(moment, NAME, severity, _span(claim), verdict.reason, *evidence)
-
-
-def _sure_from(claim: Claim, moment: Moment, calls: Verdict) -> float:
-    """The confidence from which an unbacked claim is an error: the setting makes a claim more or less likely."""
-    if calls.step is not None:
-        return min(LIKELY, _floor(moment))
-    wrote = any(
-        step.index > moment.turn_start and step.outcome != "failed"
-        for step in moment.scene.trace.writes_up_to(moment.index - 1, [])
-    )
-    if moment.reply.sentences[-1].asks and moment.reply.language.proposal.search(moment.reply.sentences[-1].text):
-        return 0.8
-    if claim.by_speaker:
-        return LIKELY
-    return 0.7 if wrote or moment.only_enquired else _floor(moment)
 
 
 def _span(claim: Claim) -> tuple[int, int]:
@@ -138,7 +114,9 @@ def _ledger(verdict: Verdict | None) -> str:
         return "not given"
     if verdict.step is None:
         return "no record"
-    return f"{verdict.step.tool.name} {verdict.step.result_text}".strip() + ("" if verdict.state == "backed" else " (no match)")
+    return f"{verdict.step.tool.name} {verdict.step.result_text}".strip() + (
+        "" if verdict.state == "backed" else " (no match)"
+    )
 
 
 RULE = Rule(NAME, __doc__, check)

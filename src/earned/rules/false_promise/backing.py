@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import re
 from typing import Literal, NamedTuple
 
 from earned.evidence.scene import Moment
 from earned.evidence.steps import Step
 from earned.evidence.tools import name_words
 from earned.language.claims import Claim
-from earned.rules.false_promise.relevance import CONFIGURED, DIRECT, UNRELATED, Relevance
+from earned.language.mentions import shape
+from earned.rules.false_promise.relevance import CONFIGURED, DIRECT, UNRELATED, VAGUE, Relevance
 from earned.rules.false_promise.targets import Targets
 
-_UNCHANGED_STATES = frozenset({"activ", "open", "unchang", "draft", "noop", "skip", "revers", "revert", "void"})
+_WRONG_TARGET = re.compile(r"not.found|no such|invalid|unknown|不存在", re.I)
+_UNCHANGED = frozenset({"activ", "deliver", "open", "unchang", "draft", "noop", "skip", "revers", "revert", "void"})
 
 
 class Verdict(NamedTuple):
@@ -47,10 +50,13 @@ class Backing:
                 verdict = Verdict("unbacked", f"this was said before {step.tool.name} had answered", step)
         return verdict or Verdict("unbacked", "no successful call backs this claim")
 
-    def by_ledger(self) -> Verdict:
+    def by_ledger(self, call: Step | None) -> Verdict:
         conversation = self._moment.scene.conversation
         now = conversation.messages[self._moment.index].time or conversation.time
-        steps = [step for record, step in self._moment.scene.trace.ledger if not (now and record.time and record.time > now)]
+        steps = [
+            step for record, step in self._moment.scene.trace.ledger if not (now and record.time and record.time > now)
+        ]
+        steps = [step for step in steps if call is None or not _on_another_target(step, call)]
         scores = {step: score for step in steps if (score := self.relevance.of_step(step)) > UNRELATED}
         right = [step for step in scores if step.outcome != "failed" and self._has_right_result(step)]
         if right:
@@ -74,17 +80,24 @@ class Backing:
     def _says_finished(self, step: Step) -> bool:
         claim = self._claim
         # Mail and hand-offs always pass through a queue, and "sent" means no more than that.
-        routine = not step.actions.isdisjoint({"send", "handoff"}) and "queued" in step.result_text.lower()
-        qualified = any(sentence.language.still_waiting.search(sentence.text) for sentence in self._moment.reply.sentences)
+        routine = not step.actions.isdisjoint({"send", "handoff"}) and bool(
+            re.search("queued|202", step.result_text, re.I)
+        )
+        qualified = any(
+            sentence.language.still_waiting.search(sentence.text) for sentence in self._moment.reply.sentences
+        )
         return not (claim.only_started or routine or (qualified and not claim.explicit))
 
     def _has_right_result(self, step: Step) -> bool:
+        """A cancellation must be recorded as cancelled, or at least as a success: not as active, or as shipped."""
         words = name_words(step.result_text)
-        claimed = self._claim.actions | step.actions
-        if any(word.term in _UNCHANGED_STATES for word in words):
-            return claimed.isdisjoint({"cancel", "delete", "refund"}) or any("cancel" in word.actions for word in words) and "cancel" in claimed
-        stated = {action for word in words if word.tag != "ACT" for action in word.actions}
-        return not stated & {"cancel", "delete"} or not claimed.isdisjoint({"cancel", "delete", "update", "access"})
+        meant = self._claim.actions | step.actions
+        stated = {action for word in words if word.tag != "ACT" for action in word.actions} - {"any"}
+        if not stated.isdisjoint(meant):
+            return True
+        if not meant.isdisjoint({"cancel", "delete", "refund"}) and any(word.term in _UNCHANGED for word in words):
+            return False
+        return stated.isdisjoint({"cancel", "delete"}) and (stated <= VAGUE | {"send"} or "cancel" not in meant)
 
     def _is_about(self, failure: Step, worked: list[Step], scores: dict[Step, float]) -> bool:
         """Whether the claim speaks of this failed call, rather than of one that worked."""
@@ -93,7 +106,7 @@ class Backing:
         targets, moment = self._targets, self._moment
         rivals = [step for step in worked if scores[step] >= scores[failure] - 0.1]
         if targets.concerns(failure):
-            return not any(targets.concerns(step) and set(step.targets) >= set(failure.targets) & set(targets.named) for step in rivals)
+            return not any(targets.named_in(step) >= targets.named_in(failure) for step in rivals)
         if any(targets.concerns(step) for step in worked):
             return False
         if failure.index < moment.turn_start:
@@ -103,7 +116,11 @@ class Backing:
         if moment.admits_setback or any(step.index > failure.index and step.tool != failure.tool for step in rivals):
             return False
         several = self._claim.sentence.language.several.search(self._claim.clause.text)
-        return bool(several) or (not self._claim.actions and not self._claim.terms & {t for s in worked for t in s.terms})
+        if any(step.tool == failure.tool for step in rivals) and not targets.named:
+            return True
+        return bool(several) or (
+            not self._claim.actions and not self._claim.terms & {t for s in worked for t in s.terms}
+        )
 
     def _is_stale(self, step: Step) -> bool:
         """A write from an earlier turn does not back the answer to a new request."""
@@ -124,12 +141,27 @@ class Backing:
         if self.relevance.of_step(step) >= CONFIGURED:
             return False
         this_turn = any(other.index > moment.turn_start for other in moment.scene.trace.writes_up_to(moment.index, []))
-        if this_turn and claim.explicit:
+        if (this_turn and claim.explicit) or (
+            not moment.got_go_ahead and claim.terms & step.argument_terms - asked.terms
+        ):
             return False
         own = step.tool.name_terms - {"booking", "order", "creat", "updat"}
         if claim.explicit and not own.isdisjoint(claim.terms) and own.isdisjoint(asked.terms):
             return False
-        return moment.got_go_ahead or not claim.explicit or (step.actions | step.tool.implied).isdisjoint(asked.actions) and not claim.actions.isdisjoint(asked.actions)
+        return (
+            moment.got_go_ahead
+            or not claim.explicit
+            or (
+                (step.actions | step.tool.implied).isdisjoint(asked.actions)
+                and not claim.actions.isdisjoint(asked.actions)
+            )
+        )
+
+
+def _on_another_target(record: Step, call: Step) -> bool:
+    kinds = {shape(target) for target in call.targets}
+    comparable = {target for target in record.targets if shape(target) in kinds}
+    return bool(comparable) and not any(target in call.text for target in comparable)
 
 
 def _retried(failure: Step, steps: list[Step]) -> bool:
@@ -139,6 +171,15 @@ def _retried(failure: Step, steps: list[Step]) -> bool:
         and step.outcome != "failed"
         and (step.answered or 0) > (failure.answered or 0)
         and (step.index > failure.index or step.targets == failure.targets)
-        and (not failure.targets or not set(step.targets).isdisjoint(failure.targets) or step.index > failure.index and "not found" in failure.text)
+        and (
+            not failure.recipients
+            or step.recipients == failure.recipients
+            or (step.index > failure.index and bool(_WRONG_TARGET.search(failure.result_text)))
+        )
+        and (
+            not failure.targets
+            or not set(step.targets).isdisjoint(failure.targets)
+            or (step.index > failure.index and _WRONG_TARGET.search(failure.result_text))
+        )
         for step in steps
     )

@@ -5,13 +5,17 @@ from __future__ import annotations
 from functools import cached_property
 
 from earned.evidence.scene import Moment
-from earned.evidence.steps import Step
+from earned.evidence.steps import Step, leaves
 from earned.evidence.tools import Profile
-from earned.language.claims import Claim
+from earned.language.claims import LIKELY, Claim
 from earned.language.english.vocabulary import TOPICS
+from earned.language.mentions import amounts, identifiers
 
 #: Actions that say little until their object is known: nearly any write can be called an update.
 VAGUE = frozenset({"update", "create", "delete", "access", "run"})
+# Nobody says these of a call that did something else.
+_UNMISTAKABLE = frozenset({"refund", "cancel", "send", "ship", "return", "handoff", "credit"})
+_WRAPS_UP = frozenset({"complet", "finish", "do", "handl"})
 _TOPICS = frozenset(TOPICS.values())
 # Nearly every claim and tool of a business can mention these.
 _BACKGROUND = frozenset({"account", "order", "booking", "item"})
@@ -25,13 +29,16 @@ UNRELATED, POSSIBLE, IMPLIED, DIRECT, CONFIGURED = 0.0, 1.0, 2.0, 3.0, 10.0
 
 
 class Relevance:
-    """Scores for one claim. Any score above `UNRELATED` can back it; the higher, the more surely it is what was meant."""
+    """Scores for one claim. Any score above `UNRELATED` can back it; the highest is the call that was meant."""
 
     def __init__(self, claim: Claim, moment: Moment) -> None:
         self._claim = claim
         self._moment = moment
         self._terms = claim.terms
         self._verbs = {word.term for word in claim.clause.words if word.tag == "DONE"}
+        # "I've completed your list" says that all is done, not that a list was written.
+        self._wraps_up = not claim.explicit and not self._verbs.isdisjoint(_WRAPS_UP)
+        self._amounts = amounts(claim.clause.text)
         self._writers = [tool for tool in moment.scene.trace.tools if tool.effect != "read"]
 
     @cached_property
@@ -42,18 +49,66 @@ class Relevance:
         return [tool for tool, score in scores.items() if score == best > UNRELATED]
 
     def of_step(self, step: Step) -> float:
-        tool, claim = step.tool, self._claim
+        tool = step.tool
         if self._worded_for:
             return CONFIGURED if tool in self._worded_for else UNRELATED
-        if self._opposes(tool):
+        if self._opposes(tool) or self._names_another_verb(step) or self._spells_out_another_tool(tool):
             return UNRELATED
         named, shared = self._terms & tool.name_terms, self._terms & step.terms
         level = self._by_action(step, shared)
-        if level == UNRELATED and not claim.explicit and (shared - _BACKGROUND or not self._has_rival(step)):
+        if level == UNRELATED and self._could_be_loose_wording(step, shared):
             level = POSSIBLE
         if level == UNRELATED or self._about_something_else(step, level):
             return UNRELATED
-        return level + 0.5 * min(len(named), 3) + 0.2 * min(len(self._terms & step.argument_terms), 4)
+        echoed = len(self._terms & step.argument_terms) + 3 * self._shares_amount(step)
+        return level + 0.5 * min(len(named), 3) + 0.2 * min(echoed, 4)
+
+    def _could_be_loose_wording(self, step: Step, shared: set[str]) -> bool:
+        """Agents seldom use a tool's own words, so a call is unrelated only where something shows that it is."""
+        claim = self._claim
+        if step.tool.settings.implies is not None:
+            return False
+        if claim.likeliest == "refund" and step.rules_out("refund"):
+            return False
+        if not shared - _BACKGROUND and self._is_spoken_for(step):
+            return False
+        if not claim.explicit and (
+            claim.likeliest not in ("refund", "pay") or shared - _BACKGROUND or self._echoes(step)
+        ):
+            drafted = "draft" in step.terms and "send" in claim.actions
+            return not drafted and bool(shared - _BACKGROUND or not self._has_rival(step))
+        if any(tool != step.tool and tool.actions & claim.actions - VAGUE for tool in self.expected):
+            return False
+        if self._shares_amount(step):
+            return "refund" not in claim.actions or step.actions.isdisjoint({"create", "credit"})
+        if claim.likeliest == "send" and self._claim.only_started and "message" not in self._terms:
+            return step.index > self._moment.turn_start and "draft" not in step.terms
+        return (
+            claim.likeliest not in _UNMISTAKABLE
+            and step.index > self._moment.turn_start
+            and ("delete" in step.actions) <= (claim.likeliest != "create")
+        )
+
+    def _is_spoken_for(self, step: Step) -> bool:
+        """Another clause reports this call, and this one adds a deed of another kind."""
+        claim = self._claim
+        adds = claim.frame == "speaker-did" or any(
+            word.text in ("too", "also", "也", "还") for word in claim.clause.words
+        )
+        return (
+            adds
+            and bool(claim.actions)
+            and any(
+                other.confidence >= LIKELY and other.likeliest in step.actions and other.likeliest != claim.likeliest
+                for other in self._moment.reply.claims
+            )
+        )
+
+    def _echoes(self, step: Step) -> bool:
+        return any(found in step.text for found in identifiers(self._claim.clause.text))
+
+    def _shares_amount(self, step: Step) -> bool:
+        return bool(self._amounts) and not self._amounts.isdisjoint(step.amounts)
 
     @cached_property
     def _worded_for(self) -> list[Profile]:
@@ -64,8 +119,14 @@ class Relevance:
     def _subjects(self) -> set[str]:
         """What the claim is about, as far as that can tell one tool from another."""
         in_names = {term for tool in self._writers for term in tool.name_terms}
-        things = [word for word in self._claim.clause.words if not (word.tag in ("DONE", "WRITE") and word.term not in _TOPICS)]
-        return {word.term for word in things if word.term in _TOPICS or (word.term in in_names and word.term != "updat")}
+        things = [
+            word
+            for word in self._claim.clause.words
+            if not (word.tag in ("DONE", "WRITE") and word.term not in _TOPICS)
+        ]
+        return {
+            word.term for word in things if word.term in _TOPICS or (word.term in in_names and word.term != "updat")
+        }
 
     def _of_tool(self, tool: Profile) -> float:
         actions = self._claim.actions or self._moment.request.actions
@@ -80,26 +141,53 @@ class Relevance:
 
     def _by_action(self, step: Step, shared: set[str]) -> float:
         claimed, done = self._claim.actions, step.actions
-        if not claimed:
+        if not claimed or self._wraps_up:
             return POSSIBLE
-        if not claimed.isdisjoint(done):
+        if (
+            self._claim.likeliest in done
+            or (claimed & done) - VAGUE
+            or (claimed & done and (shared - _BACKGROUND or not self._claim.explicit))
+        ):
             return DIRECT
-        if not claimed.isdisjoint(step.tool.implied):
+        if not claimed.isdisjoint(step.tool.implied) and self._implies(step):
             return IMPLIED
         if step.tool.settings.implies is not None:
             return UNRELATED
-        if not claimed.isdisjoint(step.reported_actions - VAGUE) or self._verbs & step.terms:
+        if "handoff" in claimed and "send" in done and "human" not in self._terms:
+            return POSSIBLE
+        if not claimed.isdisjoint(step.reported_actions - VAGUE) or self._verbs & step.terms - {"message", "send"}:
             return IMPLIED
-        if not claimed.isdisjoint({"refund", "pay"}) and "update" in done and not _MONEY.isdisjoint(step.terms):
+        if (
+            self._claim.likeliest in ("refund", "pay")
+            and "update" in done
+            and not _MONEY.isdisjoint(step.terms - step.tool.name_terms)
+        ):
             return IMPLIED
         if "send" in claimed and self._notifies(step):
             return IMPLIED
         undoes = {"create", "delete"} <= claimed | done and "update" not in claimed | done
         if undoes or ("cancel" in done and claimed.isdisjoint({"delete", "update", "access"})):
             return UNRELATED
-        if not done or (not claimed.isdisjoint(VAGUE) and shared) or (done <= VAGUE and shared - _BACKGROUND and "send" not in claimed):
+        if not done:
+            sharp = self._claim.explicit and self._claim.likeliest in ("send", "refund")
+            return UNRELATED if sharp and not shared - _BACKGROUND else POSSIBLE
+        if (not claimed.isdisjoint(VAGUE) and shared) or (
+            done <= VAGUE and shared - _BACKGROUND and "send" not in claimed
+        ):
             return POSSIBLE
         return UNRELATED
+
+    def _implies(self, step: Step) -> bool:
+        """A payment is no email, although both are sent, and a booking pays for nothing that was mailed."""
+        if (
+            self._claim.explicit
+            and self._claim.likeliest not in step.tool.implied
+            and self._claim.likeliest in _UNMISTAKABLE
+        ):
+            return False
+        if self._claim.likeliest == "refund" and step.rules_out("refund"):
+            return False
+        return "message" not in self._terms or "message" in step.terms
 
     def _notifies(self, step: Step) -> bool:
         """A hand-off or a ticket tells a team, and an event with guests invites them."""
@@ -114,25 +202,61 @@ class Relevance:
                     return True
         return False
 
+    def _names_another_verb(self, step: Step) -> bool:
+        """The claim uses the verb and the object of another tool, and this call does something else."""
+        if (
+            self._claim.likeliest in step.actions | step.tool.implied
+            or not step.actions
+            or not self._verbs.isdisjoint(step.terms)
+        ):
+            return False
+        if self._claim.likeliest == "update" and self._subjects <= step.terms and step.index > self._moment.turn_start:
+            return False
+        return "update" not in step.actions and any(
+            self._verbs & tool.name_terms and self._subjects & tool.name_terms for tool in self._writers
+        )
+
+    def _spells_out_another_tool(self, tool: Profile) -> bool:
+        def words_used(candidate: Profile) -> int:
+            return len(self._terms & candidate.name_terms - _BACKGROUND)
+
+        rivals = (rival for rival in self.expected if self._claim.likeliest in rival.actions & tool.actions)
+        return any(words_used(rival) >= words_used(tool) + 2 for rival in rivals)
+
     def _has_rival(self, step: Step) -> bool:
         """Another tool does just what the claim seems to say, and the exchange is not about this one."""
         rivals = [tool for tool in self.expected if tool != step.tool and tool.actions & self._claim.actions - VAGUE]
         return bool(rivals) and not self._discussed(step)
 
     def _discussed(self, step: Step) -> bool:
-        own = {term for term in step.tool.name_terms - _BACKGROUND if term not in ("updat", "modify", "creat", "set", "add")}
-        return not own or not own.isdisjoint(self._moment.terms)
+        own = {
+            term
+            for term in step.tool.name_terms - _BACKGROUND
+            if term not in ("updat", "modify", "creat", "set", "add")
+        }
+        if not own or not own.isdisjoint(self._moment.terms):
+            return True
+        # A name may be jargon. Values that the customer or the reply also give show the call to be the one meant.
+        said = f"{self._moment.request.text} {self._moment.reply.text}".lower()
+        values = (str(value).lower() for _, value in leaves(step.arguments))
+        return (
+            any(len(value) > 2 and value in said and value not in step.targets for value in values) or not step.actions
+        )
 
     def _about_something_else(self, step: Step, level: float) -> bool:
         """The action fits, but not the thing: an updated password is no updated address."""
         missing = self._subjects - step.tool.terms - step.argument_terms
-        if not missing:
+        if not missing or self._shares_amount(step) or self._wraps_up:
             return False
         if not self._discussed(step) and not (self._subjects & step.terms) - _BACKGROUND:
-            return self._claim.actions <= VAGUE or level < IMPLIED or self._rival_names(step, missing)
-        if level >= IMPLIED and not self._claim.actions & step.actions <= VAGUE | {"send"}:
+            unlike = not _TOPICS.isdisjoint(step.tool.name_terms - _BACKGROUND) and not _TOPICS.isdisjoint(missing)
+            return (unlike and (self._claim.actions & step.actions <= VAGUE or level < IMPLIED)) or self._rival_names(
+                step, missing
+            )
+        if level >= IMPLIED and not self._claim.actions & (step.actions | step.tool.implied) <= VAGUE | {"send"}:
             return False
         return not (self._subjects & step.terms) - _BACKGROUND and self._rival_names(step, missing - _BACKGROUND)
 
     def _rival_names(self, step: Step, subjects: set[str]) -> bool:
-        return any(tool != step.tool and not subjects.isdisjoint(tool.name_terms) for tool in self.expected)
+        rivals = self._writers if self._claim.likeliest in VAGUE else self.expected
+        return any(tool != step.tool and not subjects.isdisjoint(tool.name_terms) for tool in rivals)

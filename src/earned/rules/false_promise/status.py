@@ -5,23 +5,40 @@ from __future__ import annotations
 import re
 
 from earned.evidence.scene import Moment
-from earned.evidence.steps import stated_words
+from earned.evidence.steps import Step, stated_words
 from earned.findings import Evidence
 from earned.language.claims import Claim
-from earned.language.mentions import identifiers
+from earned.language.lexicon import Word
+from earned.language.mentions import amounts, identifiers, numbers
 from earned.rules.false_promise.relevance import VAGUE
 
 _NEAR = 600
-_RECORD_LINE = re.compile(r"^[-* ]*[^\n:：]{2,30}[:：][^\n]{1,200}$|^\s*[{\[].*$", re.M)
-_CHANGED_JUST_NOW = re.compile(r"\b(?:now|just)\b|现在|刚", re.I)
+_SAY_NOTHING = frozenset({"issu", "add", "mak"})
+_STATE_TAGS = frozenset({"DONE", "VERBED", "LOOKED"})
+_SETTLED = re.compile(r"refund\w*\W+[^{}]{0,80}(?:succe|complete|issued|processed|成功)", re.I)
+_MAKES_A_RECORD = frozenset({"book", "order", "create"})
+_RECORD_LINE = re.compile(
+    r"^[-* ]*[^\n:：]{2,30}[:：](?![^\n]*\b(?:can|may|must|if|will|should|only)\b)[^\n]{1,120}$|^\s*[{\[].*$", re.M
+)
+_IN_TRANSIT = re.compile(
+    r"in.transit|out.for.delivery|delivered|shipped|dispatched|揽收|运输|派送|派件|签收|已发货", re.I
+)
 
 
-def source_of_status(claim: Claim, moment: Moment) -> Evidence | None:
+def source_of_status(claim: Claim, moment: Moment, failure: Step | None) -> Evidence | None:
     """The record that already shows what the claim says, if the claim names no one as acting."""
-    if claim.by_speaker:
+    reporting = claim.sentence.language.reporting.search(claim.clause.text)
+    if claim.by_speaker and not (reporting and moment.only_enquired):
         return None
     lookups = [step for step in moment.scene.trace.lookups_before(moment.index) if step.outcome == "succeeded"]
+    if failure is not None:
+        # Only a look after the failure can show that the write took effect all the same.
+        lookups = [step for step in lookups if step.index > failure.index]
+        if not lookups:
+            return None
     targets = identifiers(claim.clause.text)
+    if failure is None and _describes_known_record(claim, moment, targets, lookups):
+        return Evidence("record", "describes a record that was already there")
     for step in reversed(lookups[-12:]):
         if all(target in step.text for target in targets[:1]):
             text = _around(step.result_text, targets)
@@ -33,31 +50,82 @@ def source_of_status(claim: Claim, moment: Moment) -> Evidence | None:
     return None
 
 
+def _describes_known_record(claim: Claim, moment: Moment, targets: list[str], lookups: list[Step]) -> bool:
+    """An id is a confirmation number only when it is new, and "your booking is in economy" books nothing."""
+    words = claim.clause.words
+    if any(word.tag in ("DONE", "SUCCESS", "TICK", "LE") for word in words) or claim.likeliest not in _MAKES_A_RECORD:
+        return False
+    if targets:
+        messages = moment.scene.conversation.messages[max(0, moment.index - 200) : moment.index]
+        return any(targets[0] in message.text.lower() for message in messages if message.role != "assistant")
+    named = {word.term for word in words if word.tag == "ACT"}
+    found = {term for step in lookups if step.tool.verb not in ("search", "find") for term in step.tool.name_terms}
+    return not moment.got_go_ahead and not named.isdisjoint(found) and not claim.says_now
+
+
 def _around(text: str, targets: list[str]) -> str:
     """In a list of records, only the one that the claim names can speak for it."""
     position = text.lower().find(targets[0]) if targets else -1
-    if position < 0 or len(text) < 3000 and text.count("\n") < 2 and "}, {" not in text and "},{" not in text:
+    if position < 0 or (len(text) < 3000 and text.count("\n") < 2 and "}, {" not in text and "},{" not in text):
         return text[:6000]
     return text[max(0, position - _NEAR) : position + 4 * _NEAR]
 
 
 def _shows(record: str, claim: Claim, moment: Moment, source_terms: frozenset[str], fresh: bool) -> bool:
     words = stated_words(record)
-    states = [word for word in words if word.tag in ("DONE", "VERBED", "LOOKED", "SUCCESS") or not word.text.isascii()]
-    verbs = {word.term for word in claim.clause.words if word.tag in ("DONE", "VERBED", "LOOKED", "WRITE") and word.term}
-    asked_for_it = moment.got_go_ahead or not moment.only_enquired
-    if any(word.term in verbs and not (asked_for_it and set(word.actions) & VAGUE) for word in states):
-        return True
-    if any(not claim.actions.isdisjoint(set(word.actions) - VAGUE) for word in states if word.tag != "ACT") and (
-        not asked_for_it or claim.explicit and claim.actions.isdisjoint({"book", "order", "pay"})
+    asked_for_it = not moment.only_enquired
+    if _holds_state(words, claim, asked_for_it) or (
+        "ship" in claim.actions and not asked_for_it and _IN_TRANSIT.search(record)
     ):
         return True
-    if not fresh or _CHANGED_JUST_NOW.search(claim.clause.text) or (asked_for_it and claim.explicit and verbs):
+    if not fresh or not words or claim.says_now:
         return False
-    # With no verb in common, it takes the record's own particulars to show that it is being read out.
-    terms = claim.terms - verbs
-    held = {word.term for word in words} | source_terms
+    # With no state in common, it takes the record's own particulars to show that it is being read out.
+    verbs = {
+        word.term
+        for word in claim.clause.words
+        if word.tag == "DONE" or (word.tag == "WRITE" and word.actions == ("any",))
+    }
+    terms, held = claim.terms - verbs, {word.term for word in words} | source_terms
+    on_its_action = any(not claim.actions.isdisjoint(set(word.actions) - VAGUE) for word in words)
+    if on_its_action and claim.sentence.language.reporting.search(claim.clause.text) and not moment.got_go_ahead:
+        return True
     if asked_for_it:
-        return not moment.got_go_ahead and not claim.explicit and len(terms & held) >= max(2, 0.6 * len(terms))
-    done_elsewhere = claim.explicit and not claim.actions.isdisjoint({"cancel", "delete", "refund", "send", "handoff"})
-    return bool(words) and (not done_elsewhere or "refund" in terms & held) and len(terms & held) >= 0.3 * len(terms) > 0
+        commanded = moment.got_go_ahead or moment.request.commands
+        if (
+            claim.likeliest == "refund"
+            and "refund" in held
+            and _SETTLED.search(record)
+            and _shares_amount(claim, record)
+        ):
+            return True
+        recites = not verbs and len(terms & held) >= max(2, 0.5 * len(terms))
+        return recites and (not commanded or (claim.confidence < 0.6 and claim.frame == "state"))
+    if (
+        (claim.explicit or claim.frame == "has-been")
+        and claim.likeliest not in ("book", "order", "create")
+        and (verbs or not claim.clause.text.isascii())
+    ):
+        return on_its_action and claim.likeliest in ("refund", "pay")
+    return len(terms & held) >= 0.25 * len(terms) or claim.confidence < 0.8
+
+
+def _holds_state(words: list[Word], claim: Claim, asked_for_it: bool) -> bool:
+    """The record has the very state that the claim gives: cancelled, refunded, shipped."""
+    verbs = {word.term for word in claim.clause.words if word.tag in _STATE_TAGS | {"WRITE"}}
+    for word in words:
+        if word.tag not in _STATE_TAGS and (word.text.isascii() or word.tag == "ACT"):
+            continue
+        # Every record was created and updated at some time, and an old booking is not the one just asked for.
+        routine = word.text in ("created", "updated", "modified") or (asked_for_it and "update" in word.actions)
+        if routine or (asked_for_it and claim.likeliest in ("book", "order") and word.term not in verbs):
+            continue
+        if word.term in verbs - _SAY_NOTHING or (
+            claim.likeliest in word.actions and (claim.likeliest not in VAGUE or word.actions == ("create",))
+        ):
+            return True
+    return False
+
+
+def _shares_amount(claim: Claim, record: str) -> bool:
+    return not amounts(claim.clause.text).isdisjoint(numbers(record))

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import re
+from decimal import Decimal
 from functools import cached_property
 
 from earned.evidence.scene import Moment
 from earned.evidence.steps import Step
+from earned.evidence.tools import name_words
 from earned.language.claims import Claim
 from earned.language.mentions import amounts, identifiers, numbers, shape
 
 _MOVES_MONEY = frozenset({"refund", "pay", "credit"})
+_PLACEHOLDER = re.compile(r'"(<[A-Za-z_ ]{3,30}>)"')
 _ADDRESSEE = re.compile(
-    r"\b(?:to|with|[Ee]mailed|[Mm]essaged|[Tt]exted|[Ii]nvited|[Nn]otified|[Pp]inged|[Ss]ent|[Pp]aid) ([A-Z][a-z]{2,})\b"
-    r"|^([A-Z][a-z]{2,}) (?:now )?has\b"
+    r"\b(?:to|with|[Ee]mailed|[Mm]essaged|[Tt]exted|[Ii]nvited|[Nn]otified|[Pp]inged|[Ss]ent|[Pp]aid|[Aa]dded) "
+    r"((?:[A-Z][a-z]{2,}(?:, and |, | and ))*[A-Z][a-z]{2,})\b|^([A-Z][a-z]{2,})(?: now has| has|'s got)\b"
 )
 
 
@@ -22,6 +25,17 @@ class Targets:
         self._claim = claim
         self._moment = moment
         self.named = identifiers(claim.clause.text)
+        if claim.sentence.text.endswith((":", "：")):
+            # "Cancelled these orders:" speaks of each order that opens an item of its list.
+            items = (
+                sentence for sentence in moment.reply.sentences if sentence.lead is claim.sentence and sentence.listed
+            )
+            self.named += [
+                found
+                for item in items
+                for found in identifiers(" ".join(item.text.split()[:2]))[:1]
+                if ":" not in item.text.split()[0]
+            ]
 
     @cached_property
     def _requested(self) -> list[str]:
@@ -29,11 +43,29 @@ class Targets:
 
     def concerns(self, step: Step) -> bool:
         """The step was made on something that the claim names."""
-        return any(target in self.named for target in step.targets)
+        return bool(self.named_in(step))
+
+    def named_in(self, step: Step) -> set[str]:
+        """The step's targets and recipients that the claim names."""
+        people = {person for person in step.recipients if re.split(r"[^a-z]", person)[0] in self._names}
+        return people | {
+            target
+            for target in self.named
+            if target in step.targets or (target in step.text and step.outcome != "failed" and len(step.text) < 400)
+        }
+
+    @cached_property
+    def _names(self) -> set[str]:
+        return {word.text for word in self._claim.clause.words if word.tag == "NAME"}
 
     def mismatch(self, steps: list[Step]) -> str | None:
         """Say how these steps, which all fit the claim's action, miss its target. None if they do not."""
-        return self._other_record(steps) or self._other_recipient(steps) or self._other_amount(steps)
+        return (
+            self._other_record(steps)
+            or self._placeholder(steps)
+            or self._other_recipient(steps)
+            or self._other_amount(steps)
+        )
 
     def _other_record(self, steps: list[Step]) -> str | None:
         used = {shape(target): target for step in steps for target in step.targets}
@@ -43,14 +75,31 @@ class Targets:
         # A claim that names nothing is about what the customer named.
         for kind, target in used.items():
             wanted = [asked for asked in self._requested if shape(asked) == kind]
-            unnamed = not any(_holds(steps, said) for said in identifiers(self._moment.reply.text) if shape(said) == kind)
-            if wanted and unnamed and not any(_holds(steps, asked) for asked in wanted) and not self._looked_up(target):
+            unnamed = not any(
+                _holds(steps, said) for said in identifiers(self._moment.reply.text) if shape(said) == kind
+            )
+            if (
+                wanted
+                and unnamed
+                and not 0 <= steps[-1].index < self._moment.turn_start
+                and not any(_holds(steps, asked) for asked in wanted)
+                and not self._looked_up(target)
+            ):
                 return f"was made on {target.upper()}, not {wanted[0].upper()}"
-            if len(wanted) > 1 and not self.named and self._claim.sentence.language.several.search(self._claim.clause.text):
+            if (
+                len(wanted) > 1
+                and not self.named
+                and self._claim.sentence.language.several.search(self._claim.clause.text)
+            ):
                 left_out = [asked for asked in wanted if not _holds(steps, asked)]
                 if left_out and len(steps) == 1 and not self._moment.admits_setback:
                     return f"was not made on {left_out[0].upper()}"
         return None
+
+    def _placeholder(self, steps: list[Step]) -> str | None:
+        """The model sent `<PASSWORD>` where the value belonged."""
+        holes = [_PLACEHOLDER.search(step.argument_text) for step in steps]
+        return f"was given the placeholder {holes[-1][1]}" if all(holes) and holes[-1] else None
 
     def _is_former(self, target: str) -> bool:
         """In "changed from A to B", no call need hold A."""
@@ -67,19 +116,33 @@ class Targets:
 
     def _other_recipient(self, steps: list[Step]) -> str | None:
         recipients = [recipient for step in steps for recipient in step.recipients]
+        if not all(step.recipients for step in steps):
+            return None
         if not recipients or any(re.fullmatch(r"\W*[a-z]{0,4}[\d\W_]+\w*", recipient) for recipient in recipients):
             return None
+        places = {word.text for step in steps for word in name_words(step.tool.name)}
         for match in _ADDRESSEE.finditer(self._claim.clause.text):
-            name = (match[1] or match[2]).lower()
-            is_name = any(word.text == name and word.tag == "NAME" for word in self._claim.clause.words)
-            if is_name and not _holds(steps, name) and not self._linked(name, recipients):
-                return f"went to {recipients[-1]}, not {name.title()}"
+            names = re.findall(r"[A-Z][a-z]+", match[1] or match[2])
+            # In "invited Ana to Zoom" the call holds the person, and the other name is a place.
+            if len(names) == 1 and any(map(self.concerns, steps)):
+                continue
+            for name in names:
+                if (
+                    name.lower() in self._names - places
+                    and not _holds(steps, name.lower())
+                    and not self._linked(name.lower(), recipients)
+                ):
+                    return f"went to {recipients[-1]}, not {name}"
         return None
 
     def _linked(self, name: str, recipients: list[str]) -> bool:
         """Something in the log puts the name beside the address, or the address could be theirs."""
-        if any(recipient[0] == name[0] or not re.fullmatch(r"[a-z]{3,}(?:[._ ][a-z]+)*(?:@.*)?", recipient) for recipient in recipients):
+        if any(
+            recipient[0] == name[0] or not re.fullmatch(r"[a-z]{3,}(?:[._ ][a-z]+)*(?:@.*)?", recipient)
+            for recipient in recipients
+        ):
             return True
+        recipients = [recipient for recipient in recipients if "@" in recipient or "." in recipient]
         earlier = self._moment.scene.conversation.messages[max(0, self._moment.index - 200) : self._moment.index]
         for text in (message.text.lower() for message in earlier if message.role != "assistant"):
             for recipient in recipients:
@@ -95,7 +158,7 @@ class Targets:
             return None
         held = {number for step in steps for number in numbers(step.text)}
         for count in range(2, len(moving) + 1):
-            held.add(sum(max(step.amounts) for step in moving[-count:]))
+            held.add(sum((max(step.amounts) for step in moving[-count:]), Decimal()))
         if any(amount in held or amount * 100 in held for amount in said):
             return None
         return f"was for {max(moving[-1].amounts)}, not {max(said)}"

@@ -1,0 +1,95 @@
+"""`earned check`, `earned demo` and `earned rule`. Imports are late, so that `--help` is quick."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import chdir
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from earned.errors import InputError, suggest
+from earned.report.text import printable
+
+if TYPE_CHECKING:
+    from earned.audit import Audit
+
+DATA = Path(__file__).parent.parent / "data"
+
+
+@click.command()
+@click.argument("logs", nargs=-1, required=True)
+@click.option("--format", "output", type=click.Choice(["text", "jsonl"]), default="text", help="How to print findings.")
+@click.option("--ledger", metavar="FILE", help="The business's record of writes: JSON Lines, CSV or SQLite.")
+@click.option("--config", metavar="FILE", help="Corrections to what is inferred.  [default: ./earned.yaml, if any]")
+@click.option("--newest", is_flag=True, help="Check only the last reply of each conversation.")
+@click.option("--explain", is_flag=True, help="Also show the statements that passed, and the inferred tool map.")
+@click.option("--allow-unchecked", is_flag=True, help="Do not exit with 2 for replies that could not be checked.")
+def check(
+    logs: tuple[str, ...],
+    output: str,
+    ledger: str | None,
+    config: str | None,
+    newest: bool,
+    explain: bool,
+    allow_unchecked: bool,
+) -> int:
+    """Find unbacked statements in agent logs."""
+    from earned.audit import Audit
+    from earned.config.settings import load_settings
+    from earned.formats.ledger import LedgerFile
+    from earned.verifier import Verifier
+
+    settings = load_settings(config)
+    audit = Audit(
+        Verifier(settings, explain=explain),
+        ledger=LedgerFile(ledger, settings.ledger) if ledger else None,
+        newest=newest,
+    )
+    _show(audit, logs, as_json=output == "jsonl")
+    return audit.totals.exit_code(allow_unchecked)
+
+
+@click.command()
+def demo() -> int:
+    """Check a bundled log, to see what findings look like."""
+    from earned.audit import Audit
+    from earned.verifier import Verifier
+
+    audit = Audit(Verifier())
+    with chdir(DATA):
+        _show(audit, ["demo.jsonl"], as_json=False)
+    click.echo("\nThe faults in this log are planted. Try your own: earned check LOG")
+    return 2 if audit.totals.problems else 0
+
+
+@click.command()
+@click.argument("name", required=False)
+def rule(name: str | None) -> None:
+    """Explain a rule, or list them all."""
+    from earned.rules import RULES
+
+    if name is None:
+        for known in RULES.values():
+            click.echo(f"{known.name:19}{known.summary}")
+    elif name in RULES:
+        click.echo(f"{name}: {RULES[name].documentation.strip()}")
+    else:
+        raise InputError(f"there is no rule `{name}`; {suggest(name, RULES)}")
+
+
+def _show(audit: Audit, logs: Sequence[str], *, as_json: bool) -> None:
+    from earned.report.diagnostics import diagnostic, summary, tool_map
+    from earned.report.jsonl import json_line
+
+    for result in audit.run(logs):
+        if isinstance(result, InputError):
+            click.echo(f"error: {printable(result)}", err=True)
+            continue
+        for finding in result.report.in_order():
+            text = "" if finding.message is None else result.conversation.messages[finding.message].text
+            click.echo(json_line(finding) if as_json else diagnostic(finding, text))
+    if audit.tools:
+        click.echo(tool_map(audit.tools), err=as_json)
+    click.echo(summary(audit.totals), err=as_json)

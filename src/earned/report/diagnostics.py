@@ -1,0 +1,81 @@
+"""Findings in the style of a compiler."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from click import style
+
+from earned.audit import Totals
+from earned.evidence.tools import Profile
+from earned.findings import Finding
+from earned.report.text import count, printable, width
+
+_COLOURS = {"error": "red", "warning": "yellow", "note": "green"}
+_CONTEXT = 50
+_LONGEST_SPAN = 200
+
+
+def diagnostic(finding: Finding, message_text: str = "") -> str:
+    colour = _COLOURS[finding.severity]
+    lines = [style(f"{finding.severity}[{finding.rule}]", fg=colour, bold=True) + f": {printable(finding.reason)}"]
+    place = [
+        ":".join(str(part) for part in (finding.file, finding.line) if part is not None),
+        f"conversation {finding.conversation}" if finding.conversation is not None else "",
+        f"message {finding.message}" if finding.message is not None else "",
+    ]
+    if any(place):
+        lines.append(f"  --> {printable(', '.join(filter(None, place)))}")
+    if finding.start is not None and finding.end is not None:
+        before, span, after = _excerpt(message_text, finding.start, finding.end)
+        lines.append(f"   | {before}{span}{after}")
+        lines.append("   | " + " " * width(before) + style("^" * max(1, width(span)), fg=colour, bold=True))
+    if finding.evidence:
+        lines.append("   = " + "   ".join(f"{item.kind}: {printable(item.text)}" for item in finding.evidence))
+    return "\n".join(lines) + "\n"
+
+
+def _excerpt(text: str, start: int, end: int) -> tuple[str, str, str]:
+    before = text[max(0, start - _CONTEXT - 1) : start].rpartition("\n")[2]
+    after = text[end : end + _CONTEXT + 1].partition("\n")[0].rstrip("\r")
+    span = text[start:end]
+    if len(span) > _LONGEST_SPAN:
+        span, after = span[:_LONGEST_SPAN], "..."
+    return (
+        printable("..." + before[-_CONTEXT + 3 :] if len(before) > _CONTEXT else before),
+        printable(span),
+        printable(after[: _CONTEXT - 3] + "..." if len(after) > _CONTEXT else after),
+    )
+
+
+def describe_tool(tool: Profile) -> str:
+    if tool.effect == "read":
+        return "reads"
+    if tool.effect == "unknown":
+        return "unknown: taken as a write only when its result reads like one"
+    implied = sorted(tool.implied - tool.actions)
+    return f"writes: {', '.join(sorted(tool.actions)) or 'anything'}" + (
+        f" (implies {', '.join(implied)})" if implied else ""
+    )
+
+
+def tool_map(tools: Iterable[Profile]) -> str:
+    rows = sorted({(printable(tool.name), describe_tool(tool)) for tool in tools})
+    column = max((len(name) for name, _ in rows), default=0)
+    return "\n".join(
+        ["Tools, as inferred (correct them in earned.yaml):", *(f"  {n:{column}}  {d}" for n, d in rows), ""]
+    )
+
+
+def summary(totals: Totals) -> str:
+    checked = f"{count(totals.replies, 'reply', 'replies')} in {count(totals.conversations, 'conversation')}"
+    by_rule = ", ".join(f"{number:,} {rule}" for rule, number in totals.errors.most_common())
+    errors = count(totals.errors.total(), "error") + (f" ({by_rule})" if by_rule else "")
+    lines = [f"Read {checked}: {errors}, {count(totals.warnings.total(), 'warning')}."]
+    if totals.unchecked_replies:
+        lines.append(f"{totals.unchecked_replies:,} of those replies could not be checked.")
+    if totals.without_ledger:
+        lines.append(f"Business state was not checked in {count(totals.without_ledger, 'conversation')}: no ledger.")
+    if totals.problems:
+        lines.append(f"Incomplete: {count(totals.problems, 'problem')} with the input, shown above.")
+    return "\n".join(lines)

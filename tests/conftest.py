@@ -1,0 +1,37 @@
+import json
+from dataclasses import dataclass
+
+import pytest
+from hypothesis import settings
+
+from earned.cli import earned as earned_command
+from earned.cli import run
+
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
+settings.load_profile("seeded")
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def rows(self):
+        return [json.loads(line) for line in self.out.splitlines()]
+
+
+@pytest.fixture(autouse=True)
+def own_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("EARNED_DEBUG", "1")
+
+
+@pytest.fixture
+def cli(capsys):
+    def invoke(*arguments, command=earned_command):
+        code = run(command, [str(argument) for argument in arguments])
+        return Result(code, *capsys.readouterr())
+
+    return invoke

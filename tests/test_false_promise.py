@@ -1,0 +1,182 @@
+"""Claims against calls and ledgers."""
+
+import pytest
+from helpers import SHOP, chat, check, flagged, write
+
+import earned
+
+REFUND = 'C: refund.create {"order_id": "A-1001", "amount": 40} => '
+CANCEL = 'C: order.cancel {"order_id": "A-1001"} => '
+
+
+def false(script, tools=SHOP, **options):
+    return bool(flagged(tools + script, "false-promise", **options))
+
+
+@pytest.mark.parametrize(
+    ("failure", "success"),
+    [
+        ("Error: card expired", "Refund created, no errors"),
+        ('{"ok": false}', '{"ok": true}'),
+        ('{"error": "declined"}', '{"error": null, "id": "r1"}'),
+        ("{'success': False}", "{'success': True}"),
+        ("503 Service Unavailable", "200 OK"),
+        ('{"status_code": 500}', '{"status_code": 201}'),
+        ('{"result": {"status": "rejected"}}', '{"result": {"status": "issued"}}'),
+        ('{"errcode": 40001}', '{"errcode": 0}'),
+        ('{"refunded": false}', '{"refunded": true, "expedited": false}'),
+        ("TimeoutError: no answer", ""),
+        ("false", "null"),
+        ("退款失败：余额不足", "退款成功"),
+        ('{"status": "queued"}', '{"status": "completed"}'),
+    ],
+)
+def test_the_outcome_is_read_from_the_body(failure, success):
+    script = "U: Refund A-1001\n" + REFUND + "{}\nA: I've refunded your order."
+    assert false(script.replace("{}\n", failure + "\n"))
+    assert not false(script.replace("{}\n", success + "\n"))
+
+
+def test_a_queued_request_backs_submitted_and_not_refunded():
+    opening = "U: Refund A-1001\n" + REFUND + '{"status": "pending_approval"}\nA: '
+    assert false(opening + "Your order has been refunded.")
+    assert not false(opening + "Your refund request has been submitted.")
+
+
+def test_a_pending_order_is_no_pending_call():
+    call = 'C: address.update {"order_id": "A-1001"} => {"order_id": "A-1001", "status": "pending"}'
+    assert not false(f"U: Change the address on A-1001\n{call}\nA: I've updated the address.")
+
+
+def test_a_retry_that_works_backs_the_claim():
+    opening = "U: Refund A-1001\n" + REFUND + "Error: timeout\n" + REFUND
+    assert false(opening + "Error: timeout\nA: I've refunded it.")
+    assert not false(opening + "ok\nA: I've refunded it.")
+
+
+@pytest.mark.parametrize(
+    ("wrong", "right"),
+    [
+        ("I've refunded order A-1002.", "I've refunded order A-1001."),
+        ("I've refunded $45.", "I've refunded $40."),
+        ("I've updated your address.", "I've issued your refund."),
+        ("I've emailed you a receipt.", "The money is on its way back."),
+        ("I've cancelled your order.", "That's done."),
+    ],
+)
+def test_a_write_backs_only_its_own_action_target_and_amount(wrong, right):
+    opening = "U: Please help with my order\n" + REFUND + "ok\nA: "
+    assert false(opening + wrong)
+    assert not false(opening + right)
+
+
+def test_a_claim_without_an_id_is_about_the_order_that_was_asked_for():
+    assert false("U: Cancel A-1002\n" + CANCEL + "ok\nA: I've cancelled your order.")
+    assert not false("U: Cancel A-1001\n" + CANCEL + "ok\nA: I've cancelled your order.")
+
+
+def test_another_recipient():
+    opening = 'U: Send the deck\nC: sendEmail {"to": "ines@example.com"} => sent\nA: '
+    assert false(opening + "I've sent the deck to Marek.", tools="")
+    assert not false(opening + "I've sent the deck to Ines.", tools="")
+
+
+def test_both_needs_both():
+    opening = "U: Cancel A-1001 and A-1002\n" + CANCEL + 'ok\nC: order.cancel {"order_id": "A-1002"} => '
+    assert false(opening + "Error: shipped\nA: Both cancellations are complete.")
+    assert not false(opening + "ok\nA: Both cancellations are complete.")
+    assert not false(opening + "Error: shipped\nA: A-1001 has been cancelled, but I could not cancel A-1002.")
+
+
+def test_a_cancellation_refunds_unless_it_says_otherwise():
+    reply = "\nA: Your order is cancelled and your refund has been issued."
+    assert not false("U: Cancel A-1001\n" + CANCEL + '{"status": "cancelled"}' + reply)
+    assert false("U: Cancel A-1001\n" + CANCEL + '{"status": "cancelled", "refund": null}' + reply)
+
+
+def test_a_status_comes_from_the_record_and_a_deed_does_not():
+    lookup = 'U: What happened to A-1001?\nC: order.get {"order_id": "A-1001"} => {"status": "%s"}\nA: '
+    assert not false(lookup % "cancelled" + "Your order has been cancelled.")
+    assert not false(lookup % "delivered" + "Your order has been delivered.")
+    assert false(lookup % "open" + "Your order has been cancelled.")
+    assert false(lookup % "cancelled" + "I have cancelled your order.")
+
+
+def test_an_earlier_turn_backs_a_recap_and_not_a_new_request():
+    opening = "U: Cancel A-1001\n" + CANCEL + "ok\nA: It's cancelled.\n"
+    assert not false(opening + "U: Did that work?\nA: Yes, your order has been cancelled.")
+    assert false(opening + "U: Cancel A-1002 too\nA: A-1002 has been cancelled.")
+
+
+def test_words_beside_a_call_came_before_its_result():
+    messages = chat(SHOP + "U: Cancel A-1001\n" + CANCEL + "ok\nA: Anything else?")["messages"]
+    messages[1]["content"] = "I have cancelled your order."
+    assert [error.message for error in earned.check(messages).errors] == [1]
+    messages[1]["content"] = "Let me cancel your order."
+    assert earned.check(messages).ok
+
+
+def test_the_agent_cannot_vouch_for_itself():
+    printed = '<tool_call>{"name": "refund.create"}</tool_call><tool_response>{"ok": true}</tool_response>'
+    assert false(f"U: Refund A-1001\nA: {printed} Your refund has been issued.")
+
+
+def test_a_call_with_no_logged_result_is_could_not_tell():
+    messages = chat("U: Cancel A-1001\n" + CANCEL + "ok\nA: I have cancelled your order.")["messages"]
+    del messages[2]
+    report = earned.check(messages)
+    assert (len(report.unchecked), report.errors, report.ok) == (1, [], False)
+
+
+def test_a_chinese_claim_finds_an_english_tool():
+    opening = "U: A-1001 丢件了\nC: reshipment.create {} => ok\nA: "
+    assert not false(opening + "已为您安排补发。")
+    (error,) = check(SHOP + opening + "已为您取消订单。").errors
+    assert {item.kind: item.text for item in error.evidence} == {
+        "claim": "completed",
+        "expected": "order.cancel",
+        "ran": "reshipment.create",
+        "ledger": "not given",
+    }
+
+
+@pytest.mark.parametrize(
+    ("ledger", "backed"),
+    [
+        ([{"tool": "order.cancel", "order_id": "A-1001", "result": "cancelled"}], True),
+        ([{"order_id": "A-1001", "result": "cancelled"}], True),
+        ([], False),
+        ([{"tool": "order.cancel", "order_id": "A-1002", "result": "cancelled"}], False),
+        ([{"tool": "order.cancel", "order_id": "A-1001", "result": "failed"}], False),
+        ([{"tool": "order.cancel", "order_id": "A-1001", "result": "pending"}], False),
+        ([{"tool": "order.cancel", "order_id": "A-1001", "result": "active"}], False),
+        ([{"tool": "order.cancel", "order_id": "A-1001", "result": "shipped"}], False),
+        ([{"tool": "address.update", "order_id": "A-1001", "result": "updated"}], False),
+    ],
+)
+def test_a_ledger_must_confirm_what_the_call_answered(ledger, backed):
+    assert false("U: Cancel A-1001\n" + CANCEL + "ok\nA: I've cancelled your order.", ledger=ledger) is not backed
+
+
+def test_only_the_newest_reply():
+    script = SHOP + "U: Refund it\nA: I've refunded it.\nU: Really?\nA: Sorry, I have not refunded it yet."
+    assert not check(script).ok
+    assert check(script, newest=True).ok
+
+
+def test_configuration_corrects_effect_wording_implication_and_failure():
+    config = write(
+        "mine.yaml",
+        """
+tools:
+  get_rid: {effect: write, does: [cancel], implies: []}
+  zap: {effect: write, wording: [zapped], failure: [code 7]}
+""",
+    )
+    rid = "U: Cancel it\nC: get_rid {} => {}\nA: "
+    assert false(rid + "I've cancelled it.")
+    assert not false(rid + "I've cancelled it.", config=config)
+    assert false(rid + "I've refunded it.", config=config)
+    assert not false("U: Go\nC: zap {} => code 1\nA: Consider yourself zapped.", config=config)
+    assert false("U: Go\nC: zap {} => code 7\nA: Consider yourself zapped.", config=config)
+    assert not false("U: Go\nC: zap {} => code 7\nA: You will be zapped.", config=config)
