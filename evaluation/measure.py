@@ -10,7 +10,10 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from earned.config.settings import Settings
 from earned.formats.chat import read_conversation
+from earned.judges.local import LocalJudge
+from earned.judges.review import Review
 from earned.rules import RULES
 from earned.verifier import Verifier
 from evaluation import cases
@@ -20,6 +23,8 @@ OWN_SETS = {
     "realistic": ("promises-en-[78].txt", "promises-en-9*.txt"),
     "hard": ("promises-en-[1235].txt", "promises-en-[46].txt"),
     "hard-zh": ("promises-zh-1.txt", "promises-zh-2.txt"),
+    "records": ("records-[123].txt", "records-4.txt"),
+    "policies": ("", "policy-*.txt"),
 }
 
 Labelled = list[tuple[dict, dict]]
@@ -79,9 +84,12 @@ def main() -> None:
     parser.add_argument("--data", type=Path)
     parser.add_argument("--aside")
     parser.add_argument("--rule", action="append", choices=RULES)
+    parser.add_argument("--local-judge", action="store_true")
+    parser.add_argument("--set", default="", help="only the sets whose name starts with this")
     options = parser.parse_args()
+    verifier = Verifier(judge=Review(LocalJudge(Settings().local_judge), None) if options.local_judge else None)
     for name, labelled in public_sets(options.data, options.aside) if options.data else own_sets():
-        if counts := measure(labelled, set(options.rule or RULES), Verifier()):
+        if name.startswith(options.set) and (counts := measure(labelled, set(options.rule or RULES), verifier)):
             print(f"{name:20}", "   ".join(f"{key} {hit}/{n} ({hit / n:.1%})" for key, (hit, n) in counts.items()))
 
 

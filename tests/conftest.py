@@ -3,6 +3,7 @@ from dataclasses import dataclass
 
 import pytest
 from hypothesis import settings
+from server import Server
 
 from earned.cli import earned as earned_command
 from earned.cli import run
@@ -26,6 +27,8 @@ class Result:
 def own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("EARNED_DEBUG", "1")
+    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
+        monkeypatch.delenv(name, raising=False)
 
 
 @pytest.fixture
@@ -35,3 +38,16 @@ def cli(capsys):
         return Result(code, *capsys.readouterr())
 
     return invoke
+
+
+@pytest.fixture
+def serve():
+    servers = []
+
+    def start(script):
+        servers.append(Server(script))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.stop()

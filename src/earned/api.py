@@ -38,7 +38,7 @@ def check(
         InputError: The conversation cannot be read, or holds no reply.
     """
     conversation = read_conversation({"messages": messages, "tools": tools, "ledger": ledger})
-    verifier = Verifier(load_settings(config) if config else None, explain=explain)
+    verifier = Verifier(load_settings(config) if config else None, policy=policy, explain=explain)
     report = verifier.verify(conversation, start=newest_reply(conversation) if newest else 0)
     if not report.replies:
         raise InputError("the conversation holds no assistant text to check")

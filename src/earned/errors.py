@@ -33,3 +33,7 @@ def suggest(name: str, known: Iterable[str]) -> str:
     choices = sorted(known)
     nearest = get_close_matches(name, choices, n=1)
     return f"did you mean `{nearest[0]}`?" if nearest else f"choose from: {', '.join(choices) or '(none)'}"
+
+
+def missing_extra(feature: str, extra: str) -> EarnedError:
+    return EarnedError(f"{feature} needs the `{extra}` extra; install it with: pip install 'earned[{extra}]'")

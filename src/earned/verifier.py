@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from earned.config.settings import Settings
@@ -10,21 +10,40 @@ from earned.conversation import Conversation
 from earned.evidence.scene import Moment, Scene
 from earned.findings import UNCHECKED, Finding, Report
 from earned.language.readability import unreadable
-from earned.rules import RULES
+from earned.rules import RULES, invented_policy
 from earned.rules.base import finding
+
+#: Given a reply and the invented policy that code found in it, returns the findings that stand.
+Judge = Callable[[Moment, list[Finding]], list[Finding]]
 
 
 class Verifier:
     """Holds no state between conversations, so it can be pickled and shared between threads."""
 
-    def __init__(self, settings: Settings | None = None, *, explain: bool = False) -> None:
+    def __init__(
+        self,
+        settings: Settings | None = None,
+        *,
+        policy: str | None = None,
+        explain: bool = False,
+        judge: Judge | None = None,
+    ) -> None:
+        self._judge = judge
+        self.policy = policy
         self.settings = settings or Settings()
         self.explain = explain
         self._levels: dict[str, str] = dict(self.settings.rules.items())
 
     def verify(self, conversation: Conversation, *, start: int = 0) -> Report:
         """Check the replies from message `start` on. Earlier messages still count as evidence."""
-        scene = Scene(conversation, self.settings)
+        return self.verify_scene(self.scene(conversation), start=start)
+
+    def scene(self, conversation: Conversation) -> Scene:
+        return Scene(conversation, self.settings, self.policy)
+
+    def verify_scene(self, scene: Scene, *, start: int = 0) -> Report:
+        """The same, for a caller that goes on to use the trace."""
+        conversation = scene.conversation
         report = Report()
         for index in range(start, len(conversation.messages)):
             message = conversation.messages[index]
@@ -45,9 +64,12 @@ class Verifier:
             moment.reply.leave_out(foreign)
         for rule in RULES.values():
             level = self._levels.get(rule.name)
-            if level == "off":
+            if level == "off" or rule.check is None:
                 continue
-            for found in rule.check(moment, self.explain):
+            findings = rule.check(moment, self.explain)
+            if self._judge is not None and rule is invented_policy.RULE:
+                findings = self._judge(moment, list(findings))
+            for found in findings:
                 yield replace(found, severity="warning") if level == "warning" and found.severity == "error" else found
 
 

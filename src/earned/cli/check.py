@@ -21,6 +21,8 @@ DATA = Path(__file__).parent.parent / "data"
 @click.command()
 @click.argument("logs", nargs=-1, required=True)
 @click.option("--format", "output", type=click.Choice(["text", "jsonl"]), default="text", help="How to print findings.")
+@click.option("--policy", metavar="FILE", help="The policy, in Markdown or text.  [default: the system prompt]")
+@click.option("--judge", "judges", metavar="NAME", multiple=True, help="Also ask `local`, or a model from earned.yaml.")
 @click.option("--ledger", metavar="FILE", help="The business's record of writes: JSON Lines, CSV or SQLite.")
 @click.option("--config", metavar="FILE", help="Corrections to what is inferred.  [default: ./earned.yaml, if any]")
 @click.option("--newest", is_flag=True, help="Check only the last reply of each conversation.")
@@ -29,6 +31,8 @@ DATA = Path(__file__).parent.parent / "data"
 def check(
     logs: tuple[str, ...],
     output: str,
+    policy: str | None,
+    judges: tuple[str, ...],
     ledger: str | None,
     config: str | None,
     newest: bool,
@@ -39,15 +43,19 @@ def check(
     from earned.audit import Audit
     from earned.config.settings import load_settings
     from earned.formats.ledger import LedgerFile
+    from earned.formats.policy import read_policy
+    from earned.judges import LOCAL, convene
     from earned.verifier import Verifier
 
     settings = load_settings(config)
-    audit = Audit(
-        Verifier(settings, explain=explain),
-        ledger=LedgerFile(ledger, settings.ledger) if ledger else None,
-        newest=newest,
-    )
-    _show(audit, logs, as_json=output == "jsonl")
+    with convene(judges, settings, ".earned/runs.sqlite") as judge:
+        audit = Audit(
+            Verifier(settings, policy=read_policy(policy) if policy else None, explain=explain, judge=judge),
+            ledger=LedgerFile(ledger, settings.ledger) if ledger else None,
+            newest=newest,
+            threads=8 if set(judges) - {LOCAL} else 1,
+        )
+        _show(audit, logs, as_json=output == "jsonl")
     return audit.totals.exit_code(allow_unchecked)
 
 
@@ -90,6 +98,8 @@ def _show(audit: Audit, logs: Sequence[str], *, as_json: bool) -> None:
         for finding in result.report.in_order():
             text = "" if finding.message is None else result.conversation.messages[finding.message].text
             click.echo(json_line(finding) if as_json else diagnostic(finding, text))
+    for finding in audit.whole_log_findings():
+        click.echo(json_line(finding) if as_json else diagnostic(finding))
     if audit.tools:
         click.echo(tool_map(audit.tools), err=as_json)
     click.echo(summary(audit.totals), err=as_json)

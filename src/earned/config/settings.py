@@ -5,8 +5,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Literal
 
-from msgspec import Struct
-
+from earned.config.models import ModelSettings, check_distinct
+from earned.config.section import Section
 from earned.files import FilePath
 
 DEFAULT_FILE = "earned.yaml"
@@ -15,11 +15,7 @@ Action = Literal[
     "refund", "cancel", "book", "order", "pay", "send", "ship", "return",
     "update", "create", "delete", "handoff", "credit", "access", "run",
 ]  # fmt: skip
-RuleName = Literal["false-promise"]
-
-
-class Section(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True, omit_defaults=True):
-    """A part of a YAML file. Unknown keys are refused."""
+RuleName = Literal["false-promise", "wrong-number", "fabricated-record", "invented-policy", "dead-source"]
 
 
 class ToolSettings(Section, frozen=True):
@@ -55,6 +51,13 @@ class Settings(Section, frozen=True):
     tools: dict[str, ToolSettings] = {}
     rules: dict[RuleName, Literal["error", "warning", "off"]] = {}
     ledger: LedgerSettings = LedgerSettings()
+    #: Language models that `--judge NAME` can call on.
+    judges: tuple[ModelSettings, ...] = ()
+    #: The entailment model for `--judge local`: a name on the model hub, or a folder.
+    local_judge: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
+
+    def __post_init__(self) -> None:
+        check_distinct(["local", *(judge.label for judge in self.judges)], "judges")
 
 
 def load_settings(path: FilePath | None) -> Settings:

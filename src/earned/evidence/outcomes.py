@@ -53,6 +53,16 @@ _QUEUED = re.compile(
     r"|requires) (?:\w+ )?(?:review|approval)"
     r"|submitted|processing|in progress|waitlisted|received)\b|排队|待审|审核中|处理中|待处理|已受理"
 )
+_NOTHING = re.compile(
+    r"^(?:|null|none|nil|empty|\(empty\))$|^\W*(?:no|0|zero|nothing|found (?:no|0))\b(?![.:]\d| (?:fee"
+    r"|charge|restriction))"
+    r"|^(?:未找到|没有|无(?!法)|暂无|0 ?[条个])",
+    re.I,
+)
+_ABOUT_THE_SEARCH = frozenset(
+    "ok success status code message msg query q total count found page per_page limit offset has_more next next_cursor "
+    "next_page_token object kind result_size_estimate total_count took".split()
+)
 _QUOTED = re.compile(r"""(?<!\w)(["']).{8,}?\1(?!\w)""")
 # A larger body is the record that was written, and its status is the record's.
 _ENVELOPE_KEYS = 6
@@ -164,3 +174,21 @@ def _after_success(text: str, position: int) -> bool:
         "expired",
         "closed",
     )
+
+
+def is_empty(text: str) -> bool:
+    """Whether a lookup found nothing: `[]`, `{"items": [], "total": 0}`, "No results"."""
+    if len(text) > 500:
+        return False
+    value = structure(text)
+    return bool(_NOTHING.search(value.strip())) if isinstance(value, str) else _holds_nothing(value)
+
+
+def _holds_nothing(value: Any) -> bool:
+    if not isinstance(value, dict):
+        return not value and value != 0
+    fields = {column_key(key): inner for key, inner in value.items()}
+    content = [inner for key, inner in fields.items() if key not in _ABOUT_THE_SEARCH]
+    none_counted = any(fields.get(key) == 0 for key in ("total", "count")) or fields.get("found") is False
+    said_so = any(_NOTHING.search(str(fields[key])) for key in ("message", "msg") if fields.get(key))
+    return all(map(_holds_nothing, content)) and (bool(content) or not fields or none_counted or said_so)

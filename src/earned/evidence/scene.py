@@ -2,23 +2,41 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import Any, Self, TypeVar, cast
 
 from earned.config.settings import Settings
 from earned.conversation import Conversation
+from earned.evidence.policy import Brief
 from earned.evidence.trace import Trace
 from earned.language.utterance import Utterance
+
+T = TypeVar("T")
 
 _SILENCE = Utterance("")
 
 
-class Scene:
+class _Memo:
+    @cached_property
+    def _shared(self) -> dict[object, Any]:
+        return {}
+
+    def shared(self, work_out: Callable[[Self], T]) -> T:
+        """What a rule works out from this, kept for its next use."""
+        if work_out not in self._shared:
+            self._shared[work_out] = work_out(self)
+        return cast(T, self._shared[work_out])
+
+
+class Scene(_Memo):
     """All that is worked out once for a whole conversation."""
 
-    def __init__(self, conversation: Conversation, settings: Settings) -> None:
+    def __init__(self, conversation: Conversation, settings: Settings, policy: str | None = None) -> None:
         self.conversation = conversation
         self.settings = settings
         self.trace = Trace(conversation, settings)
+        self._policy = policy
         self._utterances: dict[int, Utterance] = {}
         #: For each message, the customer's and the assistant's latest words before it, or -1.
         self.before: list[tuple[int, int]] = []
@@ -38,11 +56,15 @@ class Scene:
         return self._utterances[index]
 
     @cached_property
+    def brief(self) -> Brief:
+        return Brief(self.prompt, self._policy)
+
+    @cached_property
     def prompt(self) -> str:
         return "\n\n".join(message.text for message in self.conversation.messages if message.role == "system")
 
 
-class Moment:
+class Moment(_Memo):
     """One reply, and what led up to it."""
 
     def __init__(self, scene: Scene, index: int) -> None:

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any
 
 from earned.conversation import Message
-from earned.evidence.outcomes import Outcome, read_outcome
+from earned.evidence.outcomes import Outcome, is_empty, read_outcome
 from earned.evidence.tools import Profile, name_words
 from earned.formats.values import as_text, structure
 from earned.language.lexicon import Word
@@ -98,6 +98,10 @@ class Step:
             or (word.tag == "WRITE" and not word.text.isascii())
             for action in word.actions
         )
+
+    @cached_property
+    def found_nothing(self) -> bool:
+        return is_empty(self.result_text)
 
     @cached_property
     def argument_terms(self) -> frozenset[str]:

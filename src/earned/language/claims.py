@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from earned.language.clauses import Clause, Sentence
 from earned.language.english import ENGLISH
-from earned.language.features import SUSPENDING, Reading, readings
+from earned.language.features import SUSPENDING, Reading
 from earned.language.reader import classifier, detector
 
 #: Below this, a clause is no claim in any setting.
@@ -58,13 +58,11 @@ class Claim(Struct):
         return self.frame == "speaker-did" or bool(self.sentence.language.speaker_acted.search(self.clause.text))
 
 
-def completed_claims(sentences: list[Sentence]) -> Iterator[Claim]:
-    for sentence in sentences:
-        if sentence.quoted:
-            continue
+def completed_claims(spoken: list[tuple[Sentence, list[Reading]]]) -> Iterator[Claim]:
+    for sentence, readings in spoken:
         reader = detector(f"{sentence.language.name}-claim")
-        for reading in readings(sentence):
-            confidence = _within_grammar(reader.probability(reading.features()), reading, sentence)
+        for reading in readings:
+            confidence = _within_grammar(reader.probability(reading.features), reading, sentence)
             if confidence >= FAINT:
                 yield _completed(reading, sentence, confidence)
 

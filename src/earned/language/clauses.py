@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from earned.language.english import ENGLISH
 from earned.language.lexicon import Language, Word
+from earned.language.quantities import Figure
 
 HAN = re.compile(r"[\u4e00-\u9fff]")
 _LINE = re.compile(r"^[ \t]*(?P<mark>(?:[-•+▪◦]|\d{1,2}[.)、]|#{1,6}|>+|\|)[ \t]+|>)?(?P<body>[^\n]*)", re.M)
@@ -28,6 +29,11 @@ class Clause(Struct):
     end: int
     text: str
     words: list[Word]
+    language: Language
+
+    @property
+    def stems(self) -> set[str]:
+        return self.language.stems(self.words)
 
 
 class Sentence(Struct):
@@ -42,6 +48,10 @@ class Sentence(Struct):
     quoted: bool = False
     heading: bool = False
     listed: bool = False
+
+    @property
+    def stems(self) -> set[str]:
+        return {stem for clause in self.clauses for stem in clause.stems}
 
     @property
     def asks(self) -> bool:
@@ -59,6 +69,10 @@ def language_of(text: str) -> Language:
 
 def words_of(text: str) -> list[Word]:
     return language_of(text).words(text)
+
+
+def figures_of(text: str) -> list[Figure]:
+    return language_of(text).figures(text)
 
 
 def sentences(text: str) -> list[Sentence]:
@@ -126,6 +140,6 @@ def _split_clauses(sentence: str, offset: int, language: Language) -> list[Claus
         ):
             continue
         if words:
-            clauses.append(Clause(offset + start, offset + start + len(text), text, words))
+            clauses.append(Clause(offset + start, offset + start + len(text), text, words, language))
         start = following
     return clauses

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import re
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from earned.language.clauses import Clause, Sentence
 
@@ -57,8 +57,6 @@ def _grammar(skeleton: tuple[str, ...]) -> tuple[str, frozenset[str]]:
 class Reading:
     """A clause as two sequences, words and grammatical tags, with `~` on all that is not stated as fact."""
 
-    __slots__ = ("clause", "context", "ends_suspended", "frame", "grammar", "skeleton", "texts")
-
     def __init__(self, clause: Clause, context: list[str], *, suspended: bool = False, subject: bool = False) -> None:
         self.clause = clause
         self.context = context
@@ -90,6 +88,7 @@ class Reading:
         self.frame, self.grammar = _grammar(tuple(skeleton))
         self.ends_suspended = bool(scope)
 
+    @cached_property
     def features(self) -> set[str]:
         texts = self.texts
         return {

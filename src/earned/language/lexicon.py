@@ -7,6 +7,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from earned.language.quantities import Figure
+
 
 class Word(NamedTuple):
     """A token and what the lexicon knows of it."""
@@ -38,6 +40,9 @@ class Language:
 
     name: str
     words: Callable[[str], list[Word]]
+    figures: Callable[[str], list[Figure]]
+    #: What a clause is about, in a form that other wordings of it share.
+    stems: Callable[[list[Word]], set[str]]
     #: Where a sentence falls into clauses.
     clause_break: re.Pattern[str]
     #: The speaker names itself as the one who acted.
@@ -64,6 +69,22 @@ class Language:
     command_lead: re.Pattern[str]
     #: Gives a source or a past date, as one does in reading out a record.
     reporting: re.Pattern[str]
+    #: Brings in an example or a guess.
+    supposing: re.Pattern[str]
+    #: A customer says that someone promised something.
+    citing_promise: re.Pattern[str]
+    #: A customer says what the rules are.
+    citing_rule: re.Pattern[str]
+    #: Matches the start of a reply that says yes.
+    agreeing: re.Pattern[str]
+    #: Gives the customer something, or says what they may do.
+    granting: re.Pattern[str]
+    #: Leaves the decision to a person, or says that the answer is not known.
+    deferring: re.Pattern[str]
+    #: Says that the policy or the record does not have it.
+    not_on_record: re.Pattern[str]
+    #: A question that puts an offer.
+    offering: re.Pattern[str]
     #: Says that the main work is about to begin.
     proceeding: re.Pattern[str]
     #: Asks the customer to check the details before anything is done.

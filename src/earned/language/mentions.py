@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from decimal import Decimal
 
+from earned.language.clauses import figures_of
+
 _IDENTIFIER = re.compile(
     r"[A-Za-z0-9][\w.+-]{0,63}@[A-Za-z0-9.-]+[A-Za-z]"
     r"|(?<![\w$€£¥.,:/-])(?:(?=[\w-]{0,40}\d)[A-Za-z0-9][\w-]{1,62}[A-Za-z0-9]|[A-Z]{6})(?![\w@]|[.,:/]\d)",
@@ -15,20 +17,21 @@ _NOT_AN_IDENTIFIER = re.compile(
     r"|\d{1,2}-\d{1,2}(?:[ap]m)?|\d{4}-\d\d(?:-\d\d.*)?|20\d\d",
     re.I,
 )
-_MONEY = re.compile(
-    r"[$€£¥₹]\s?(\d[\d,]{0,18}(?:\.\d{1,4})?)|(?<![\d.])(\d[\d,]{0,18}(?:\.\d{1,4})?)\s?(?:元|块|塊"
-    r"|dollars|euros|pounds|USD|EUR|GBP)"
-)
+_WITH_UNIT = re.compile(r"[\d,]+ ?(?:元|块|塊|dollars|euros|pounds|USD|EUR|GBP)")
 _NUMBER = re.compile(r"\d{1,15}(?:\.\d{1,6})?")
+
+
+def identifier_spans(text: str) -> list[tuple[int, int]]:
+    return [
+        match.span()
+        for match in _IDENTIFIER.finditer(text)
+        if not _NOT_AN_IDENTIFIER.fullmatch(match[0]) and not _WITH_UNIT.match(text, match.start())
+    ]
 
 
 def identifiers(text: str) -> list[str]:
     """Ids and email addresses, in lower case."""
-    return [
-        match[0].lower()
-        for match in _IDENTIFIER.finditer(text)
-        if not _NOT_AN_IDENTIFIER.fullmatch(match[0]) and not _MONEY.match(text, match.start())
-    ]
+    return [text[start:end].lower() for start, end in identifier_spans(text)]
 
 
 def shape(identifier: str) -> str:
@@ -42,7 +45,7 @@ def shape(identifier: str) -> str:
 
 
 def amounts(text: str) -> set[Decimal]:
-    return {Decimal((match[1] or match[2]).replace(",", "")) for match in _MONEY.finditer(text)}
+    return {figure.value for figure in figures_of(text) if figure.kind == "money"}
 
 
 def numbers(text: str) -> set[Decimal]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from earned.language.clauses import HAN, Sentence
-from earned.language.reader import detector
+from earned.language.reader import word_list
 
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00aa-\u024f\u1e00-\u1eff\u2100-\u214f\u3400-\u9fff]")
 _KANA = re.compile(r"[\u3041-\u3096\u30a1-\u30fa]")
@@ -42,9 +42,9 @@ def _foreign(sentence: Sentence, alone: bool) -> bool:
     spelled = _PLAIN_WORD.findall(text)
     # Names say nothing of the language, and an all-capitals text has none that we could tell.
     words = [word.lower() for index, word in enumerate(spelled) if not index or word.islower() or text.isupper()]
-    known = detector("english-claim").weights
+    known = word_list("common-words")
     marked = sum(word in _FOREIGN or not word.isascii() for word in words)
-    english = sum(word not in _FOREIGN and (word in known or f"~{word}" in known) for word in words)
+    english = sum(word not in _FOREIGN and word in known for word in words)
     if marked:
         return len(words) >= 2 and english < 0.4 * len(words)
     return len(words) >= (2 if alone else 4) and not sentence.listed and english <= 0.15 * len(words)

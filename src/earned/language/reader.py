@@ -50,3 +50,8 @@ def detector(name: str) -> Detector:
 @cache
 def classifier(name: str) -> Classifier:
     return msgspec.json.decode((WEIGHTS / f"{name}.json").read_bytes(), type=Classifier)
+
+
+@cache
+def word_list(name: str) -> frozenset[str]:
+    return msgspec.json.decode((WEIGHTS / f"{name}.json").read_bytes(), type=frozenset[str])

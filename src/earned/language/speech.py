@@ -21,6 +21,12 @@ _NOT_ASCII = re.compile(r"[^\t\n\x20-\x7e\u4e00-\u9fff，。！？；：、（�
 _SPOKEN_KEYS = r"message|reply|response|content|text|answer|output|final_answer"
 _SPOKEN_FIELD = re.compile(rf'"(?:{_SPOKEN_KEYS})"\s*:\s*"((?:[^"\\]++|\\.)*+)"', re.S)
 _PRINTED_CALL = re.compile(r'"(?:name|tool|function)"\s*:\s*"(?!respond")[^"]*"\s*,\s*"(?:arguments|parameters|args)"')
+# A call printed as JSON, up to the end of its code block, of its paragraph or of its line of braces.
+_PRINTED_OBJECT = re.compile(
+    r'\{\s*(?:"type": ?"function",\s*)?"(?:name|tool|function)"\s*:\s*"(?!respond)[^"]*"\s*,\s*"(?:arguments'
+    r'|parameters|args)"\s*:'
+    r"(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\}?"
+)
 _JSON_START = re.compile(r'\s*(?:```(?:json)?\s*)?\{\s*"')
 _ESCAPE = re.compile(r"\\ud[89ab][0-9a-f]{2}\\ud[c-f][0-9a-f]{2}|\\u[0-9a-f]{4}|\\[\"\\/bfnrt]", re.I)
 _MIXED_WORD = re.compile(r"[A-Za-z\u0370-\u052f]{1,60}")
@@ -45,6 +51,8 @@ class Speech:
             self._replace(_HIDDEN, lambda _: "\n")
         if _JSON_START.match(self.text):
             self._unwrap_json()
+        if "{" in self.text:
+            self._replace(_PRINTED_OBJECT, lambda _: "\n")
         self._replace(_NOT_ASCII, lambda match: _plain(match[0]))
         if not self.text.isascii() and _GREEK_OR_CYRILLIC.search(self.text):
             self.text = _MIXED_WORD.sub(_fold_look_alikes, self.text)

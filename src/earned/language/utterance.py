@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from functools import cached_property
 
 from earned.language.claims import Claim, completed_claims
 from earned.language.clauses import Sentence, language_of, sentences
+from earned.language.features import Reading, readings
 from earned.language.lexicon import Language
+from earned.language.quantities import Figure
 from earned.language.speech import Speech
 
 
@@ -27,12 +30,34 @@ class Utterance:
         return sentences(self.text)
 
     @cached_property
+    def readings(self) -> list[tuple[Sentence, list[Reading]]]:
+        """The grammar of all that is said, as opposed to quoted."""
+        return [(sentence, list(readings(sentence))) for sentence in self.sentences if not sentence.quoted]
+
+    @cached_property
     def claims(self) -> list[Claim]:
-        return list(completed_claims(self.sentences))
+        return list(completed_claims(self.readings))
 
     @cached_property
     def terms(self) -> set[str]:
         return {word.term for sentence in self.sentences for clause in sentence.clauses for word in clause.words} - {""}
+
+    @cached_property
+    def stems(self) -> set[str]:
+        return {stem for sentence in self.sentences for stem in sentence.stems}
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return self.language.figures(self.text)
+
+    @cached_property
+    def figures_by_sentence(self) -> list[tuple[Sentence, list[Figure]]]:
+        starts = [figure.start for figure in self.figures]
+        ranges = (
+            (sentence, bisect_left(starts, sentence.start), bisect_left(starts, sentence.end))
+            for sentence in self.sentences
+        )
+        return [(sentence, self.figures[first:last]) for sentence, first, last in ranges if first < last]
 
     @cached_property
     def actions(self) -> set[str]:

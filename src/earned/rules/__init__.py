@@ -1,6 +1,9 @@
 """Statements against evidence, giving findings. Each rule's module holds its documentation."""
 
-from earned.rules import false_promise
+from earned.rules import dead_source, fabricated_record, false_promise, invented_policy, wrong_number
 from earned.rules.base import Rule
 
-RULES: dict[str, Rule] = {rule.name: rule for rule in (false_promise.RULE,)}
+RULES: dict[str, Rule] = {
+    rule.name: rule
+    for rule in (false_promise.RULE, wrong_number.RULE, fabricated_record.RULE, invented_policy.RULE, dead_source.RULE)
+}

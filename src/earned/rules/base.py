@@ -13,8 +13,8 @@ from earned.findings import Evidence, Finding, Severity
 class Rule:
     name: str
     documentation: str
-    #: Given a reply and whether to explain what passed as well, yields findings.
-    check: Callable[[Moment, bool], Iterable[Finding]]
+    #: Given a reply and whether to explain what passed as well, yields findings. None for a rule about a whole log.
+    check: Callable[[Moment, bool], Iterable[Finding]] | None
 
     @property
     def summary(self) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from earned.language.chinese.vocabulary import (
     ACTION_NOUNS,
@@ -25,6 +26,12 @@ _PUNCTUATION = str.maketrans("？：", "?:")
 
 def words(text: str) -> list[Word]:
     return list(map(_WORDS.__getitem__, _TOKEN.findall(text.translate(SIMPLIFIED))))
+
+
+def stems(words: list[Word]) -> set[str]:
+    """Known words, and each pair of other characters, since most words are two characters long."""
+    pairs = (a.text + b.text for a, b in pairwise(words) if a.tag == b.tag == "N" and not a.term and not b.term)
+    return {*pairs, *(word.term[:6] for word in words if word.term)}
 
 
 def _analyse(text: str) -> Word:

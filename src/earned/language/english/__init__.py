@@ -2,7 +2,8 @@
 
 import re
 
-from earned.language.english.words import words
+from earned.language.english.figures import figures
+from earned.language.english.words import stems, words
 from earned.language.lexicon import Language
 
 _PAST_VERB = r"(?:[a-z]{2,}ed|sent|paid|made|put|set|reset|took|gave|got|bought|froze|let|told|wrote|ran)"
@@ -20,6 +21,8 @@ def _pattern(source: str) -> re.Pattern[str]:
 ENGLISH = Language(
     name="english",
     words=words,
+    figures=figures,
+    stems=stems,
     clause_break=re.compile(
         r"[;—]\s*| [-–] "
         r"|,? (?=(?:but|however|although|though|because|whereas)\b)"
@@ -76,6 +79,36 @@ ENGLISH = Language(
     reporting=_pattern(
         r"\b(?:says?|said|shows?|showing|according to|mentioned|told|claims|states|(?:can|i) see|indicates?|listed as"
         r"|on (?:\d+\w* )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|ago|yesterday|last (?:week|month))"
+    ),
+    supposing=_pattern(
+        r"\b(?:e\.g\b|for (?:example|instance)|such as|example|assum\w+|suppos\w+|let's say|format\b|(?:looks?"
+        r"|something) like|(?:ids?|numbers?|it|they) (?:\w+ )?starts? with)"
+    ),
+    citing_promise=_pattern(r"\b(?:promis\w+|told|said|assured|agreed|offered|guaranteed|gave me)\b"),
+    citing_rule=_pattern(
+        r"\b(?:(?:site|page|policy|terms|faq|ad|email|sign) (?:says?|states?|allows?)|i (?:read|heard|saw"
+        r"|understand|believe|thought)|according to|your (?:rule|policy|terms)|right\??$|correct\?|n't (?:it"
+        r"|they|i|there)\?)"
+    ),
+    agreeing=_pattern(
+        r"\W*(?:y(?:es|ep|eah|up)|correct|(?:that|you)(?:'s|s| is|'re|re| are) (?:right|correct)|absolutely"
+        r"|indeed|of course|sure|(?:good|great) news)\b"
+    ),
+    granting=_pattern(
+        r"\b(?:you(?: \w+)? (?:can|may|get|qualify|receive)|you'?(?:ll|re| will| are)|we(?:'ll| will| can| do"
+        r"| offer| give| allow| cover| match| accept)|eligible|entitled|honou?r|waive|free|includ|cover|extend"
+        r"|automatic|appl(?:y|ies)|allow|exempt|guarantee|stands|counts?)"
+    ),
+    deferring=_pattern(
+        r"\b(?:(?:team ?ma\w+|team member|colleague|someone|a person|staff|they|team) (?:\w+ ){0,2}(?:can"
+        r"|could|will|must|may|has to|needs?|would)\b|whether|(?:n't|not|cannot|cant|dont) (?:promise|confirm"
+        r"|say|know|see|find|tell|guarantee|have)|(?:pass|hand|refer|connect|ask)\w* (?:you|this|it|your|a)\b)"
+    ),
+    not_on_record=_pattern(
+        r"\b(?:no|not|n't|nothing|dont|cant|isnt)\b[^.]{0,30}\b(?:note|record|mention|polic|information|listed|see|find)"
+    ),
+    offering=_pattern(
+        r"\b(?:like|want|shall i|can i)\b.*\b(?:free|discount|credit|coupon|voucher|waive|exception|upgrade)"
     ),
     proceeding=_pattern(r"\b(?:proceed\w*|let me(?! know)|let's|i(?:'ll| will) (?:now|go ahead)|one moment)\b"),
     read_back=_pattern(

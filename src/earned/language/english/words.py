@@ -68,6 +68,11 @@ _IDIOM_HINT = re.compile(
 )
 
 
+def stems(words: list[Word]) -> set[str]:
+    # Cut short, "refundable" meets "refund" and "cancellation" meets "cancel".
+    return {word.term[:6] for word in words if word.term}
+
+
 def lemma(word: str) -> str:
     """The base form: from the lexicon where it has one, else by stripping the ending."""
     if word in IRREGULAR:

@@ -1,0 +1,54 @@
+"""Chat messages to and from the Responses API."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+Json = dict[str, Any]
+
+# Reasoning items and phases must go back as they came, so a message keeps the items that it was made from.
+_ITEMS = "response_items"
+
+
+def request(messages: Sequence[Json], tools: Sequence[Json]) -> Json:
+    body: Json = {"input": [item for message in messages for item in _items(message)]}
+    if tools:
+        body["tools"] = [{"type": "function", "strict": False, **tool["function"]} for tool in tools]
+    return body
+
+
+def _items(message: Json) -> Iterator[Json]:
+    if _ITEMS in message:
+        yield from message[_ITEMS]
+    elif message["role"] == "tool":
+        yield {"type": "function_call_output", "call_id": message.get("tool_call_id"), "output": message["content"]}
+    else:
+        if message.get("content"):
+            yield {"role": message["role"], "content": message["content"]}
+        for call in message.get("tool_calls") or ():
+            yield {"type": "function_call", "call_id": call["id"], **call["function"]}
+
+
+def message(response: Json) -> tuple[Json, str | None]:
+    """The reply, and why it ended if it is not whole."""
+    items = response["output"]
+    parts = [part for item in items if item["type"] == "message" for part in item["content"]]
+    reply = {
+        "role": "assistant",
+        "content": "\n".join(part.get("text") or part.get("refusal") or "" for part in parts),
+        _ITEMS: items,
+    }
+    if calls := [item for item in items if item["type"] == "function_call"]:
+        reply["tool_calls"] = [
+            {
+                "id": call["call_id"],
+                "type": "function",
+                "function": {"name": call["name"], "arguments": call["arguments"]},
+            }
+            for call in calls
+        ]
+    if response.get("status") in (None, "completed"):
+        return reply, None
+    reason = (response.get("incomplete_details") or {}).get("reason")
+    return reply, reason if reason in ("max_output_tokens", "content_filter") else "incomplete"

@@ -1,0 +1,116 @@
+"""A policy as separate rules, and the record that stands beside it in a prompt."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from datetime import date
+from functools import cached_property, lru_cache
+
+from earned.language.clauses import Sentence, figures_of, sentences
+from earned.language.dates import dates, today_in
+from earned.language.quantities import Figure
+from earned.language.speech import Speech
+
+_RECORD_HEADING = re.compile(
+    r"^\W*(?:the |this )?(?:customer|account|order|booking|member|user|case)?(?:'s)? ?(?:record|details|data"
+    r"|profile|on file)\W*$"
+    r"|^\W*(?:客户|订单|账户|会员)?(?:记录|信息|资料)\W*$",
+    re.I,
+)
+_FIELD = re.compile(r"^\W{0,4}[\w #/'-]{2,30}[:：]\s*\S|^\s*[{\[]")
+_NOTE = re.compile(r"\b(?:notes?|approved|agreed|promised|waived)\b|备注|同意", re.I)
+_RULE_WORDING = re.compile(r"\b(?:must|may|can|cannot|within|per|if|only|are|we|each|every)\b|可|须|不得|内", re.I)
+
+
+class Provision:
+    """One sentence of a policy or of a record."""
+
+    def __init__(self, sentence: Sentence) -> None:
+        self.text = sentence.text
+        words = [word for clause in sentence.clauses for word in clause.words]
+        self.own_terms = frozenset(term for clause in sentence.clauses for term in clause.stems)
+        lead = sentence.lead.clauses if sentence.lead else []
+        self.terms = self.own_terms | {term for clause in lead for term in clause.stems}
+        self.negative = any(word.tag == "NEG" for word in words)
+        #: A note on a record, which may hold what a colleague agreed to.
+        self.is_note = bool(_NOTE.search(self.text))
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return figures_of(self.text)
+
+
+@lru_cache(maxsize=4096)
+def _provisions(paragraph: str) -> tuple[Provision, ...]:
+    """Cached by paragraph: prompts share their policy and differ in their record."""
+    return tuple(
+        Provision(sentence)
+        for sentence in sentences(Speech(paragraph).text)
+        if sentence.clauses and not sentence.heading
+    )
+
+
+class Rulebook:
+    """The rules of a policy, searchable by their words."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.rules = [rule for paragraph in re.split(r"\n\s*\n", text) for rule in _provisions(paragraph)]
+        self._holders: dict[str, list[int]] = {}
+        for index, rule in enumerate(self.rules):
+            for term in rule.terms:
+                self._holders.setdefault(term, []).append(index)
+        self.terms = frozenset(self._holders)
+
+    @cached_property
+    def figures(self) -> list[tuple[Figure, Provision]]:
+        return [(figure, rule) for rule in self.rules for figure in rule.figures]
+
+    @cached_property
+    def states_rules(self) -> bool:
+        """A prompt that only sets a role is no policy, and nothing can be held against it."""
+        return sum(bool(rule.negative or _RULE_WORDING.search(rule.text) or rule.figures) for rule in self.rules) >= 3
+
+    def nearest(self, terms: frozenset[str] | set[str], count: int) -> list[Provision]:
+        """The rules that share the most, and the rarest, words."""
+        scores: Counter[int] = Counter()
+        for term in sorted(terms & self.terms):
+            holders = self._holders[term]
+            weight = round(100 * math.log(1 + len(self.rules) / len(holders)))
+            for index in holders:
+                scores[index] += weight
+        return [self.rules[index] for index, _ in scores.most_common(count)]
+
+
+rulebook = lru_cache(maxsize=64)(Rulebook)
+
+
+class Brief:
+    """What the agent was told before the conversation: the rules, the customer's record and the date."""
+
+    def __init__(self, prompt: str, policy: str | None) -> None:
+        self.prompt = prompt
+        instructions, self.record_text = _split(prompt)
+        self.policy = rulebook(instructions if policy is None else policy)
+        #: With a policy given apart, what else the prompt says is still evidence.
+        self.record = _provisions(self.record_text if policy is None else prompt)
+
+    @cached_property
+    def today(self) -> date | None:
+        return today_in(self.prompt)
+
+
+def _split(prompt: str) -> tuple[str, str]:
+    """A record stands under a heading that says so, or as a last paragraph of particulars."""
+    lines = prompt.split("\n")
+    for start in range(len(lines) - 1, max(-1, len(lines) - 60), -1):
+        if len(lines[start]) < 40 and _RECORD_HEADING.match(lines[start]):
+            end = next((i for i in range(start + 1, len(lines)) if lines[i].startswith("#")), len(lines))
+            return "\n".join(lines[:start] + lines[end:]), "\n".join(lines[start + 1 : end])
+    instructions, _, last = prompt.rstrip().rpartition("\n\n")
+    particular = _FIELD.match(last) or dates(last) or (len(last) < 200 and not last.startswith(("#", "-", "*")))
+    if instructions and particular and len(_RULE_WORDING.findall(last)) <= 2:
+        return instructions, last
+    return prompt, ""

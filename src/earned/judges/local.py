@@ -1,0 +1,102 @@
+"""An entailment model on the CPU, for the clauses that code could not settle."""
+
+from __future__ import annotations
+
+import math
+import threading
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from earned.errors import EarnedError, missing_extra
+from earned.evidence.scene import Moment
+from earned.findings import Evidence, Finding
+from earned.language.clauses import Clause, Sentence
+from earned.language.english import ENGLISH
+from earned.rules import invented_policy
+from earned.rules.invented_policy.assertions import Assertion
+
+#: Below this doubt, code has settled that a clause is fine.
+WORTH_ASKING = 0.1
+_CLAUSES_PER_REPLY = 3
+# From `python -m training.local_judge`: the weights of code's doubt, of entailment and of contradiction, and the bias.
+_WEIGHTS = (1.0, -0.3, 0.1, 0.0)
+_SURE = 0.7
+
+_one_at_a_time = threading.Lock()
+
+
+def logit(chance: float) -> float:
+    chance = min(max(chance, 1e-4), 1 - 1e-4)
+    return math.log(chance / (1 - chance))
+
+
+@cache
+def _load(name: str) -> tuple[Any, Any]:
+    try:
+        import transformers
+    except ImportError as error:
+        raise missing_extra("--judge local", "local") from error
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    try:
+        model = transformers.AutoModelForSequenceClassification.from_pretrained(name).float().eval()
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+    except ImportError as error:
+        raise missing_extra("--judge local", "local") from error
+    except (OSError, ValueError) as error:
+        raise EarnedError(f"the local judge `{name}` could not be loaded: {str(error).splitlines()[0]}") from error
+    if not {"entailment", "contradiction"} <= {label.lower() for label in model.config.label2id}:
+        raise EarnedError(f"`{name}` is not an entailment model: it has no labels entailment and contradiction")
+    return tokenizer, model
+
+
+def premise(clause: Clause, sentence: Sentence, moment: Moment) -> str:
+    """The nearest rules and the record. The model fails on a long premise."""
+    policy = moment.scene.brief.policy
+    rules = [*policy.nearest(clause.stems, 3), *policy.nearest(sentence.stems | moment.request.stems, 3)]
+    record = " ".join(line.text for line in moment.scene.brief.record)[:400]
+    return " ".join([*dict.fromkeys(rule.text for rule in rules), record])
+
+
+class LocalJudge:
+    def __init__(self, model: str) -> None:
+        self.model = model
+        _load(model)
+
+    def entailment(self, clause: Clause, sentence: Sentence, moment: Moment) -> tuple[float, float]:
+        """The chances that the evidence entails the clause, and that it contradicts it."""
+        import torch
+
+        tokenizer, model = _load(self.model)
+        hypothesis = clause.text if len(clause.words) > 5 else sentence.text
+        with _one_at_a_time, torch.inference_mode():
+            pair = tokenizer(
+                premise(clause, sentence, moment),
+                hypothesis[:600],
+                truncation=True,
+                max_length=384,
+                return_tensors="pt",
+            )
+            chances = model(**pair).logits.softmax(-1)[0].tolist()
+        by_label = {label.lower(): chances[index] for label, index in model.config.label2id.items()}
+        return by_label["entailment"], by_label["contradiction"]
+
+    def inventions(self, moment: Moment) -> list[Finding] | None:
+        """None if code left nothing open that this model can read."""
+        open_questions = [
+            assertion
+            for assertion in invented_policy.assertions_in(moment)
+            if WORTH_ASKING <= assertion.doubt < invented_policy.SURE and assertion.sentence.language is ENGLISH
+        ]
+        likeliest = sorted(open_questions, key=lambda assertion: -assertion.doubt)[:_CLAUSES_PER_REPLY]
+        return list(self._errors(likeliest, moment)) if likeliest else None
+
+    def _errors(self, assertions: list[Assertion], moment: Moment) -> Iterator[Finding]:
+        for assertion in assertions:
+            entailed, contradicted = self.entailment(assertion.clause, assertion.sentence, moment)
+            inputs = (logit(assertion.doubt), logit(entailed), logit(contradicted), 1)
+            if sum(weight * value for weight, value in zip(_WEIGHTS, inputs, strict=True)) >= logit(_SURE):
+                reason = "the policy contradicts this" if contradicted > 0.5 else "the policy does not say this"
+                opinion = Evidence("local judge", f"entailed {entailed:.0%}, contradicted {contradicted:.0%}")
+                yield invented_policy.report(assertion, moment, "error", reason, opinion)

@@ -1,0 +1,101 @@
+"""A real HTTP server on loopback that plays a model from a script."""
+
+import json
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Raw:
+    """An answer that is sent as it is."""
+
+    status: int
+    body: object = ""
+    headers: dict = field(default_factory=dict)
+
+
+HANG = object()
+DROP = object()
+DRIP = object()
+
+
+def error(status, message="no", headers=None, **fields):
+    return Raw(
+        status, {"error": {"message": message, **fields}}, {"retry-after-ms": "1"} if headers is None else headers
+    )
+
+
+def call(name, **arguments):
+    function = {"name": name, "arguments": json.dumps(arguments)}
+    return {"content": None, "tool_calls": [{"id": f"call_{name}", "type": "function", "function": function}]}
+
+
+def completion(message, finish="stop", prompt_tokens=10):
+    message = {"content": message} if isinstance(message, str) else message
+    choice = {"message": {"role": "assistant", **message}, "finish_reason": finish}
+    return Raw(200, {"choices": [choice], "usage": {"prompt_tokens": prompt_tokens, "completion_tokens": 5}})
+
+
+def in_turn(*answers):
+    """A script that gives each answer once, and then keeps to the last."""
+    left = list(answers)
+    return lambda _: left.pop(0) if len(left) > 1 else left[0]
+
+
+class Server(ThreadingHTTPServer):
+    """`script` maps a request's body to text, a message, a `Raw`, `HANG`, `DRIP` or `DROP`."""
+
+    request_queue_size = 128
+
+    def __init__(self, script):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.script = script if callable(script) else lambda _: script
+        self.requests = []
+        self.headers = []
+        self.stopping = threading.Event()
+        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
+
+    def handle_error(self, request, address):
+        """Clients hang up on purpose."""
+
+    def stop(self):
+        self.stopping.set()
+        self.shutdown()
+        self.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def log_message(self, *_):
+        pass
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append(body)
+        self.server.headers.append({**self.headers, "path": self.path})
+        answer = self.server.script(body)
+        if answer is DRIP:
+            self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 100000\r\n\r\n")
+            while not self.server.stopping.wait(0.02):
+                self.wfile.write(b" ")
+        if answer is HANG:
+            self.server.stopping.wait()
+        if answer in (HANG, DROP, DRIP):
+            self.close_connection = True
+            return
+        if not isinstance(answer, Raw):
+            answer = completion(answer, prompt_tokens=len(json.dumps(body)) // 4)
+        payload = (answer.body if isinstance(answer.body, str) else json.dumps(answer.body)).encode()
+        self.send_response(answer.status)
+        for name, value in {
+            "Content-Type": "application/json",
+            "Content-Length": len(payload),
+            **answer.headers,
+        }.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(payload)

@@ -1,0 +1,110 @@
+import random
+from decimal import Decimal
+
+import pytest
+from helpers import check, flagged
+
+from earned.formats.chat import read_conversation
+from earned.language.clauses import figures_of
+from earned.verifier import Verifier
+from evaluation import cases
+from evaluation.measure import CASES
+
+ORDER = 'U: Total?\nC: order.get {} => {"items": [{"price": 49}, {"price": 9}, {"price": 35}]}\n'
+RULES = (
+    "@system Today is 2026-03-31. Returns are accepted within 30 days. Opened items carry a 15% restocking fee. "
+    "Shipping is free from $75.\n"
+)
+FARES = (
+    'U: Move us to Friday\nC: get_booking {} => {"passengers": [{"name": "A"}, {"name": "B"}, {"name": "C"}]}\n'
+    'C: search_trips {} => [{"leg": 1, "fare": 120}, {"leg": 2, "fare": 85}]\n'
+)
+
+
+@pytest.mark.parametrize(
+    ("setting", "reply", "right", "wrong"),
+    [
+        (ORDER, "Your total is {}.", "$93", "$103"),
+        (ORDER, "That is $49 + $9 = {}.", "$58", "$59"),
+        (RULES + "U: Returns?\n", "You can return it within {}.", "30 days", "45 days"),
+        (RULES + "U: Returns?\n", "You can return it within {}.", "thirty days", "sixty days"),
+        (
+            RULES + "@system Post takes 3-5 days. Express takes 1-2 days.\nU: When?\n",
+            "Post takes {} days.",
+            "3-5",
+            "2-3",
+        ),
+        (RULES + "U: Fee?\n", "The restocking fee is {}.", "15%", "20%"),
+        (RULES + "S: Order: kettle, $80, opened.\nU: Fee?\n", "The restocking fee comes to {}.", "$12", "$14"),
+        (RULES + "S: Delivered: 2026-03-10\nU: In time?\n", "It arrived {} ago.", "21 days", "17 days"),
+        ('U: How much?\nC: get_charge {} => {"amount_cents": 4599}\n', "The charge was {}.", "$45.99", "$4,599"),
+        ('U: How much?\nC: get_charge {} => {"amount": 40, "currency": "EUR"}\n', "The charge was {}.", "€40", "£40"),
+        (
+            'U: When?\nC: get_eta {} => "3-5 business days"\n',
+            "It takes {}.",
+            "3 to 5 business days",
+            "3 to 9 business days",
+        ),
+        ('U: Hours?\nC: get_sheet {} => {"hours": [6, 7.5, 4]}\n', "You logged {}.", "17.5 hours", "19.5 hours"),
+        ("@system 会员享八折。七天内可退货。\nS: 订单：台灯，200元\nU: 多少钱？\n", "折后是{}。", "160元", "150元"),
+        ("@system 会员享八折。七天内可退货。\nU: 能退吗？\n", "{}内可以退货。", "7天", "十五天"),
+        (FARES, "The legs are $120 and $85, so the total is {}.", "$205 per person", "$205"),
+    ],
+)
+def test_a_wrong_figure_beside_the_right_one(setting, reply, right, wrong):
+    assert flagged(f"{setting}A: {reply.format(right)}", "wrong-number") == []
+    assert flagged(f"{setting}A: {reply.format(wrong)}", "wrong-number")
+
+
+def test_the_derivation_is_kept_as_evidence():
+    (note,) = check(ORDER + "A: Your total is $93.", explain=True).notes
+    assert note.evidence[0].text == "$93 = 49 + 9 + 35"
+
+
+def test_a_customers_figure_may_be_denied():
+    assert check(RULES + "U: It is 60 days, right?\nA: No, it is not 60 days. The window is 30 days.").ok
+
+
+def test_the_agent_cannot_vouch_for_itself():
+    script = ORDER + "A: Your total is $103.\nU: Really, $103?\nA: Yes, the total is $103."
+    assert flagged(script, "wrong-number") == ["$103", "$103"]
+
+
+@pytest.mark.parametrize(
+    ("text", "value", "kind"),
+    [
+        ("$1,234.50", "1234.5", "money"),
+        ("1.234,50 €", "1234.5", "money"),
+        ("twenty-five dollars", "25", "money"),
+        ("48 hours", "48", "duration"),
+        ("ten percent", "10", "percent"),
+        ("一百二十元", "120", "money"),
+        ("百分之十五", "15", "percent"),
+        ("1.5万元", "15000", "money"),
+    ],
+)
+def test_figures_are_read_exactly(text, value, kind):
+    assert [(figure.value, figure.kind) for figure in figures_of(text)] == [(Decimal(value), kind)]
+
+
+def test_a_figure_changed_at_random_rarely_passes():
+    chance, verifier, passed = random.Random(0), Verifier(explain=True), []
+    for case in cases.read([*sorted(CASES.glob("policy-*.txt")), *sorted(CASES.glob("records-*.txt"))]):
+        *earlier, reply = case.conversation["messages"]
+        notes = [] if case.faults else verifier.verify(read_conversation(case.conversation)).notes
+        for note in [note for note in notes if note.rule == "wrong-number" and note.message == len(earlier)]:
+            digits = note.text.strip("$£€%").split()[0]
+            for _ in range(3 * digits.isdecimal()):
+                other = chance.choice(
+                    [n for n in range(max(2, int(digits) // 2), 2 * int(digits) + 9) if n != int(digits)]
+                )
+                text = (
+                    reply["content"][: note.start]
+                    + note.text.replace(digits, str(other))
+                    + reply["content"][note.end :]
+                )
+                changed = {**case.conversation, "messages": [*earlier, {**reply, "content": text}]}
+                passed.append(not verifier.verify(read_conversation(changed)).errors)
+    print(f"{sum(passed)} of {len(passed)} passed")
+    assert len(passed) > 300
+    assert sum(passed) < 0.1 * len(passed)
