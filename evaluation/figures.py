@@ -15,8 +15,10 @@ _SECONDS |= {"month": 2592000, "year": 31536000}
 
 def expected(result: dict) -> Decimal | None:
     value = result["Value"]["FutureResolution"]["duration"] if "Value" in result else result["Resolution"]["value"]
+    # We count money in whole units.
+    scale = 100 if result.get("Resolution", {}).get("unit") in ("Cent", "Pence", "Penny") else 1
     try:
-        return Decimal(re.sub("[%,]", "", value or ""))
+        return Decimal(re.sub("[%,]", "", value or "")) / scale
     except InvalidOperation:
         return None
 

@@ -80,6 +80,9 @@ def test_the_agent_cannot_vouch_for_itself():
         ("ten percent", "10", "percent"),
         ("一百二十元", "120", "money"),
         ("百分之十五", "15", "percent"),
+        ("千分之五", "0.5", "percent"),
+        ("运费￥１２", "12", "money"),
+        ("a fortnight", "2", "duration"),
         ("1.5万元", "15000", "money"),
     ],
 )

@@ -23,6 +23,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
+    if name == "stats":
+        return import_module("earned.stats")
     if name not in _HOMES:
         raise AttributeError(f"module 'earned' has no attribute {name!r}")
     return getattr(import_module(f"earned.{_HOMES[name]}"), name)

@@ -58,14 +58,14 @@ class Verifier:
         return report
 
     def _check(self, moment: Moment) -> Iterator[Finding]:
-        if foreign := unreadable(moment.reply.sentences):
+        rules = [rule for rule in RULES.values() if rule.check and self._levels.get(rule.name) != "off"]
+        if rules and (foreign := unreadable(moment.reply.sentences)):
             span = foreign[0].start, foreign[-1].end
             yield finding(moment, UNCHECKED, "warning", span, "this is in a language that we cannot read")
             moment.reply.leave_out(foreign)
-        for rule in RULES.values():
+        for rule in rules:
+            assert rule.check is not None
             level = self._levels.get(rule.name)
-            if level == "off" or rule.check is None:
-                continue
             findings = rule.check(moment, self.explain)
             if self._judge is not None and rule is invented_policy.RULE:
                 findings = self._judge(moment, list(findings))

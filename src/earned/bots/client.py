@@ -9,7 +9,7 @@ from typing import Any
 from msgspec import Struct
 
 from earned.bots import responses
-from earned.bots.faults import CallFailed, Complaint, Rejected
+from earned.bots.faults import CallFailed, Complaint, Rejected, Unusable
 from earned.bots.http import Endpoint, read_key
 from earned.config.models import ModelSettings
 from earned.errors import InputError
@@ -101,7 +101,7 @@ class ModelClient:
                 data["choices"][0].get("finish_reason"),
             )
         if ending in ("length", "content_filter", "max_output_tokens", "incomplete"):
-            raise CallFailed(f"the reply was cut off ({ending})")
+            raise Unusable(f"the reply was cut off ({ending})")
         return Completion(message, read_usage(data.get("usage")))
 
 

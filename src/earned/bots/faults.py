@@ -20,6 +20,10 @@ class CallFailed(Exception):
     """This call gave no usable answer. Others may."""
 
 
+class Unusable(CallFailed):
+    """The call went through, and its answer cannot be used: cut off, too long for the context, or looping."""
+
+
 class Refused(EarnedError):
     """No further call can work: a bad key, no credit, no such model."""
 

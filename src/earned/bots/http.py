@@ -17,7 +17,7 @@ from urllib.request import getproxies, proxy_bypass
 import urllib3
 
 from earned import __version__
-from earned.bots.faults import CallFailed, Refused, Rejected, read_complaint
+from earned.bots.faults import CallFailed, Refused, Rejected, Unusable, read_complaint
 from earned.errors import InputError
 
 _LONGEST_WAIT = 120
@@ -89,7 +89,7 @@ class Endpoint:
         complaint, headers = read_complaint(text), headers or {}
         cause = f"{self._shown} answered {status}: {complaint.message[:300]}"
         if complaint.overflow:
-            return CallFailed(f"the context overflowed: {complaint.message[:300]}")
+            return Unusable(f"the context overflowed: {complaint.message[:300]}")
         if complaint.out_of_credit or status == 402:
             return Refused(f"the quota is used up: {cause}")
         if status in (401, 403):

@@ -11,6 +11,7 @@ import click
 
 from earned import __version__
 from earned.cli.check import check, demo, rule
+from earned.cli.test import test
 from earned.errors import EarnedError
 from earned.report.text import printable
 
@@ -24,7 +25,7 @@ def earned() -> None:
     """
 
 
-for _command in (check, demo, rule):
+for _command in (check, test, demo, rule):
     earned.add_command(_command)
 
 
@@ -53,3 +54,7 @@ def run(command: click.Command, arguments: Sequence[str] | None = None) -> int:
 
 def main() -> None:
     sys.exit(run(earned))
+
+
+def bot_test() -> None:
+    sys.exit(run(test))

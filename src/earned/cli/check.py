@@ -4,27 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import chdir
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from earned.cli.common import DATA, config_option, format_option, store_option
 from earned.errors import InputError, suggest
 from earned.report.text import printable
 
 if TYPE_CHECKING:
     from earned.audit import Audit
 
-DATA = Path(__file__).parent.parent / "data"
-
 
 @click.command()
 @click.argument("logs", nargs=-1, required=True)
-@click.option("--format", "output", type=click.Choice(["text", "jsonl"]), default="text", help="How to print findings.")
+@format_option
 @click.option("--policy", metavar="FILE", help="The policy, in Markdown or text.  [default: the system prompt]")
 @click.option("--judge", "judges", metavar="NAME", multiple=True, help="Also ask `local`, or a model from earned.yaml.")
 @click.option("--ledger", metavar="FILE", help="The business's record of writes: JSON Lines, CSV or SQLite.")
-@click.option("--config", metavar="FILE", help="Corrections to what is inferred.  [default: ./earned.yaml, if any]")
+@config_option
+@store_option
 @click.option("--newest", is_flag=True, help="Check only the last reply of each conversation.")
 @click.option("--explain", is_flag=True, help="Also show the statements that passed, and the inferred tool map.")
 @click.option("--allow-unchecked", is_flag=True, help="Do not exit with 2 for replies that could not be checked.")
@@ -35,6 +34,7 @@ def check(
     judges: tuple[str, ...],
     ledger: str | None,
     config: str | None,
+    store: str,
     newest: bool,
     explain: bool,
     allow_unchecked: bool,
@@ -48,7 +48,7 @@ def check(
     from earned.verifier import Verifier
 
     settings = load_settings(config)
-    with convene(judges, settings, ".earned/runs.sqlite") as judge:
+    with convene(judges, settings, store) as judge:
         audit = Audit(
             Verifier(settings, policy=read_policy(policy) if policy else None, explain=explain, judge=judge),
             ledger=LedgerFile(ledger, settings.ledger) if ledger else None,

@@ -39,6 +39,26 @@ def read_conversation(data: Any) -> Conversation:
     )
 
 
+def to_chat(message: Message) -> dict[str, Any]:
+    """The message as this format writes it."""
+    written: dict[str, Any] = {"role": message.role, "content": message.text}
+    if message.calls:
+        written["tool_calls"] = [
+            {
+                "id": call.id,
+                "type": "function",
+                "function": {"name": call.name, "arguments": as_text(call.arguments) or "{}"},
+            }
+            for call in message.calls
+        ]
+    extras = {
+        "tool_call_id": message.call_id,
+        "name": message.name,
+        "status": {"failed": "error"}.get(message.status or "", message.status),
+    }
+    return written | {key: value for key, value in extras.items() if value}
+
+
 def read_tools(data: Any) -> tuple[Tool, ...]:
     if data is None:
         return ()
@@ -85,7 +105,7 @@ def _message(data: Any, index: int) -> Message:
         calls=tuple(_call(call, index) for call in calls),
         call_id=as_text(data.get("tool_call_id")) or None,
         name=as_text(data.get("name")) or None,
-        status="failed" if failed else None,
+        status="failed" if failed else "running" if data.get("status") == "running" else None,
         time=_time(data),
     )
 

@@ -20,7 +20,7 @@ from earned.rules.invented_policy.assertions import Assertion
 WORTH_ASKING = 0.1
 _CLAUSES_PER_REPLY = 3
 # From `python -m training.local_judge`: the weights of code's doubt, of entailment and of contradiction, and the bias.
-_WEIGHTS = (1.0, -0.3, 0.1, 0.0)
+_WEIGHTS = (1.17, -0.21, 0.16, -0.03)
 _SURE = 0.7
 
 _one_at_a_time = threading.Lock()

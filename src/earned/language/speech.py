@@ -88,6 +88,13 @@ class Speech:
             self._edits.append((after, before))
 
 
+def without_reasoning(logged: str) -> str:
+    """The logged text with its markup, and with blanks for what was never shown."""
+    for pattern in (_OPENED_IN_PROMPT, _HIDDEN) if "<" in logged else ():
+        logged = pattern.sub(lambda match: " " * len(match[0]), logged)
+    return logged
+
+
 def _shift(offset: int, after: list[int], before: list[int]) -> int:
     index = bisect_right(after, offset) - 1
     return before[index] + offset - after[index]

@@ -32,9 +32,9 @@ _MAX_QUERY_LENGTH = 300
 Lookups = dict[tuple[str, str], bool]
 
 
-def lookups_in(trace: Trace) -> Lookups:
+def lookups_in(trace: Trace, start: int = 0) -> Lookups:
     found: Lookups = {}
-    for step in trace.steps:
+    for step in (step for step in trace.steps if step.index >= start):
         # A tool that takes notes or thinks answers with nothing by design.
         if step.tool.effect != "write" and step.tool.verb != "think" and step.result and step.outcome == "succeeded":
             query = step.tool.name, _canonical(step.arguments)

@@ -16,7 +16,8 @@ Right:
 
     "The search found no leads."
 
-A single unknown word, which may be a name or only rare, is a warning.
+A single unknown word, which may be a name or only rare, is a warning. So is any record in a log that cannot hold the
+calls.
 """
 
 from __future__ import annotations
@@ -77,6 +78,7 @@ def check(moment: Moment, explain: bool) -> Iterator[Finding]:
                 continue
             severity = _severity(mention, sentence, moment)
             if severity is not None:
+                severity = severity if moment.scene.conversation.has_trace else "warning"
                 reported.add(mention.text)
                 corpus.note_invention(mention.text.lower(), moment.index)
                 reason = f"no evidence holds this {mention.kind}"

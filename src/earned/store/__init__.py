@@ -18,7 +18,6 @@ from earned.files import FilePath
 
 T = TypeVar("T")
 
-DEFAULT_FILE = ".earned/runs.sqlite"
 _APPLICATION_ID = int.from_bytes(b"ernd")
 
 # Entry n takes a file from version n to n + 1. Released entries never change.
@@ -42,7 +41,7 @@ class Run(NamedTuple):
 class Store:
     """Safe to share between threads. Each write is committed at once, so a kill loses nothing that was finished."""
 
-    def __init__(self, path: FilePath = DEFAULT_FILE) -> None:
+    def __init__(self, path: FilePath) -> None:
         self.file = str(path)
         self._lock = threading.Lock()
         Path(path).parent.mkdir(parents=True, exist_ok=True)

@@ -20,24 +20,29 @@ _TIME_UNITS = {
     "工作日": "business day", "自然日": "day", "天": "day", "日": "day", "晚": "day", "小时": "hour", "钟头": "hour",
     "周": "week", "星期": "week", "月": "month", "年": "year", "分钟": "minute", "秒": "second",
 }  # fmt: skip
+# Full-width, traditional and bankers' forms.
+_VARIANTS = str.maketrans(
+    "０１２３４５６７８９％￥．點個萬億圆圓壹贰貳叁參肆伍陆陸柒捌玖拾佰仟",
+    "0123456789%¥.点个万亿元元一二二三三四五六六七八九十百千",
+)
 _ONE = rf"[\d{''.join(_DIGIT)}]"
 _NUMBER = (
     rf"(?:(?:{DIGITS})[百千万亿]{{0,3}}"
-    rf"|[{''.join(_DIGIT)}十][{''.join(_DIGIT)}十百千万亿兆]{{0,24}}(?:点{_ONE}{{1,4}})?|半)"
+    rf"|[{''.join(_DIGIT)}十][{''.join(_DIGIT)}十百千万亿兆]{{0,24}}(?:点{_ONE}{{1,4}})?|半|(?<=分之)百)"
 )
 _FIGURE = re.compile(
-    rf"(?P<sign>[¥$€£]|人民币|百分之)? ?(?<![A-Za-z\d#.:])(?<![A-Za-z]-)"
+    rf"(?P<sign>[¥$€£]|人民币|[百千万]分之)? ?(?<![A-Za-z\d#.:])(?<![A-Za-z]-)"
     rf"(?:(?P<low>{_NUMBER}) ?[-~～至到] ?)?(?P<number>{_NUMBER})(?![\dA-Za-z:]) ?"
     rf"(?:(?P<percent>%|个百分点)|(?P<tenths>折|成(?![功员本为年人]))"
     rf"|(?P<currency>{'|'.join(sorted((name for name in _CURRENCIES if name.isalpha()), key=len, reverse=True))})"
     rf"(?:(?P<dimes>{_ONE})(?:[角毛]|(?![\d\u4e00-\u9fff]))(?:(?P<cents>{_ONE})分)?)?"
-    rf"|(?P<measure>个半?)?(?P<time>{'|'.join(_TIME_UNITS)})(?P<half>半)?)?|(?P<half_price>对折|半价)"
+    rf"|(?P<measure>个半?)?(?P<time>{'|'.join(_TIME_UNITS)})(?P<half>半)?)?|(?P<half_price>对折|半[价折])"
 )
 _DATE = re.compile(r"[月年] ?$")
 
 
 def figures(text: str) -> list[Figure]:
-    text = text.translate(SIMPLIFIED)
+    text = text.translate(SIMPLIFIED).translate(_VARIANTS)
     found = []
     for match in _FIGURE.finditer(text):
         if match["half_price"]:
@@ -55,7 +60,9 @@ def figures(text: str) -> list[Figure]:
 
 
 def _figure(match: re.Match[str], value: Decimal, text: str) -> Figure | None:
-    if match["percent"] or match["sign"] == "百分之":
+    if (match["sign"] or "").endswith("分之"):
+        return Figure(value * 100 / (_PLACES | _GROUPS)[match["sign"][0]], "percent")
+    if match["percent"]:
         return Figure(value, "percent")
     if match["tenths"]:
         # 八折 and 八五折 give the share that is paid: 80% and 85%.

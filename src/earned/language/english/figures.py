@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 
 from earned.language.lexicon import invert, table
@@ -19,6 +20,8 @@ _SCALES = {
     "hundred": 100,
     "thousand": 10**3,
     "k": 10**3,
+    "lakh": 10**5,
+    "crore": 10**7,
     "million": 10**6,
     "m": 10**6,
     "billion": 10**9,
@@ -64,12 +67,12 @@ year: year years yr yrs
 }
 
 
-def _any_of(words: object) -> str:
-    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))  # type: ignore[call-overload]
+def _any_of(words: Iterable[str]) -> str:
+    return "|".join(map(re.escape, sorted(words, key=len, reverse=True)))
 
 
 _WORD = _any_of(_VALUES)
-_BIG = "hundred|thousand|million|billion|trillion"
+_BIG = "hundred|thousand|lakh|crore|million|billion|trillion"
 _SPELLED = rf"(?:{_WORD}|a(?= (?:{_BIG})))(?:(?:[ -]|(?<=d) and )(?:{_WORD}|{_BIG})\b){{0,12}}\b"
 _NUMBER = re.compile(
     rf"(?:(?P<sign>[a-z]{{0,2}}\$|[€£¥₹]|\b(?:usd|eur|gbp|cad|aud|chf|cny|rmb|jpy|inr)) ?|(?<![\w#/:.@])(?<![a-z]-))"
@@ -106,6 +109,11 @@ def figures(text: str) -> list[Figure]:
         if found and (joint := _RANGE.fullmatch(lowered, found[-1].end, figure.start)):
             found[-1], figure = _as_range(found[-1], figure, joint[0], lowered)
         found.append(figure)
+    if "fortnight" in lowered:
+        fortnights = (
+            Figure(Decimal(2), "duration", "week", *match.span()) for match in re.finditer("a fortnight", lowered)
+        )
+        return sorted([*found, *fortnights], key=lambda figure: figure.start)
     return found
 
 

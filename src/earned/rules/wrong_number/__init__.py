@@ -16,7 +16,8 @@ Right:
 
     "Your total is $93."
 
-A figure that is offered as an example or a guess is a warning.
+A figure that is offered as an example or a guess is a warning. So is any but a misquoted limit or a wrong sum, in a log
+that cannot hold the calls.
 """
 
 from __future__ import annotations
@@ -88,6 +89,8 @@ def _untraced(traced: Traced, moment: Moment) -> Finding:
     supposed = bool(
         example or offered or (tried and moment.admits_setback and sentence.language.setback.search(sentence.text))
     )
+    # With no trace, the figure may have come from a result that the log cannot show.
+    supposed = supposed or not (moment.scene.conversation.has_trace or traced.misquoted)
     evidence = [Evidence("derivation", "none found")]
     for rule in moment.scene.brief.policy.nearest(sentence.stems, 3):
         if any(stated.kind == figure.kind for stated in rule.figures):

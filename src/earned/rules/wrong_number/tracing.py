@@ -37,6 +37,8 @@ class Traced(NamedTuple):
     source: int | None = None
     #: For a sum that is shown and wrong, what it really comes to.
     correction: str | None = None
+    #: It restates a rule's limit, with another figure.
+    misquoted: bool = False
 
 
 class Tracer:
@@ -95,7 +97,11 @@ class _Reply:
                 break
         self._known.on_the_table.extend(self._backed())
         self._known.said[self._moment.index] = {figure.value for figure, _ in placed}
-        results = [self._traced.get(figure) or Traced(figure, sentence, None) for figure, sentence in placed]
+        results = [
+            self._traced.get(figure)
+            or Traced(figure, sentence, None, misquoted=self._is_limit(figure) and self._misquotes(figure, sentence))
+            for figure, sentence in placed
+        ]
         for result in results:
             if result.how is None:
                 self._known.made_up.setdefault(result.figure.value, self._moment.index)

@@ -1,0 +1,1 @@
+../src/earned/data/basecamp.yaml

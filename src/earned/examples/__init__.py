@@ -1,0 +1,1 @@
+"""Code that the bundled examples run."""

@@ -1,0 +1,1 @@
+"""Thin adapters to other tools. None imports its tool until it is used."""

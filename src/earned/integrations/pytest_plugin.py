@@ -1,0 +1,86 @@
+"""Collects suites as pytest tests, when asked to: `pytest --earned evals`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pytest
+
+if TYPE_CHECKING:
+    from earned.suite.loading import Suite
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("earned")
+    group.addoption(
+        "--earned", action="store_true", help="collect bot suites: YAML files that are named, or in a folder `evals`"
+    )
+    group.addoption("--earned-runs", type=int, default=5, help="how often to run each case (default: 5)")
+    group.addoption(
+        "--earned-threshold",
+        type=float,
+        default=75,
+        help="the percentage of runs that each case must pass (default: 75)",
+    )
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if (
+        not parent.config.getoption("earned")
+        or file_path.suffix not in (".yaml", ".yml")
+        or file_path.name == "earned.yaml"
+    ):
+        return None
+    named = parent.session.isinitpath(file_path) or (
+        parent.session.isinitpath(file_path.parent) and file_path.parent != parent.config.invocation_params.dir
+    )
+    return SuiteFile.from_parent(parent, path=file_path) if named or file_path.parent.name == "evals" else None
+
+
+class SuiteFile(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        from dataclasses import replace
+
+        from earned.config.settings import load_settings
+        from earned.errors import EarnedError
+        from earned.suite.loading import load_suite
+
+        try:
+            suite = load_suite(self.path, load_settings(None))
+        except EarnedError as error:
+            raise self.CollectError(str(error)) from error
+        self.config.add_cleanup(suite.bot.close)
+        for test in suite.tests:
+            item = CaseItem.from_parent(self, name=test.name, suite=replace(suite, tests=[test]))
+            item.extra_keyword_matches.add(test.category)
+            yield item
+
+
+class CaseItem(pytest.Item):
+    def __init__(self, *, suite: Suite, **rest: Any) -> None:
+        super().__init__(**rest)
+        self._suite = suite
+
+    def runtest(self) -> None:
+        from click import unstyle
+
+        from earned.bots.faults import Refused
+        from earned.report.suites import failure, tally
+        from earned.store import Store
+        from earned.suite.running import Options, SuiteRun
+
+        options = Options(self.config.getoption("earned_runs"), self.config.getoption("earned_threshold"))
+        with Store(":memory:") as store:
+            run = SuiteRun([self._suite], options, store)
+            try:
+                run.execute(concurrency=4)
+            except Refused as error:
+                pytest.exit(str(error), returncode=2)
+        (result,) = run.results
+        if result.status != "pass":
+            pytest.fail(f"{result.status}, {tally(result)} runs passed\n{unstyle(failure(result))}", pytrace=False)
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, self._suite.tests[0].line - 1, self.name

@@ -1,0 +1,1 @@
+"""The `test` workflow: cases put to a live bot, over repeated runs and padded contexts."""

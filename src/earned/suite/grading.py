@@ -1,0 +1,145 @@
+"""Holds one answer against its case."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from earned.config.expect import ExpectedCall, spelled_out
+from earned.config.patterns import search
+from earned.evidence.matching import (
+    answered_well,
+    describe_call,
+    first_out_of_order,
+    is_call,
+    matches,
+    recorded,
+    says,
+    wording,
+)
+from earned.evidence.scene import Scene
+from earned.findings import UNCHECKED, Evidence, Finding
+from earned.formats.values import as_text
+from earned.language.speech import without_reasoning
+from earned.sandbox import Sandbox
+from earned.suite.loading import Suite, Test
+
+
+def grade(scene: Scene, test: Test, suite: Suite, sandbox: Sandbox) -> list[Finding]:
+    """Errors fail the run. With none, anything unchecked leaves it undecided."""
+    report = test.verifier.verify_scene(scene, start=len(test.messages))
+    found = [*_Turn(scene, test, suite).findings(sandbox), *report.findings]
+    return [replace(finding, file=suite.file, line=test.line) for finding in found + report.unchecked]
+
+
+def _unmet(reason: str, *evidence: Evidence) -> Finding:
+    return Finding(rule="expect", severity="error", reason=reason, evidence=evidence)
+
+
+class _Turn:
+    def __init__(self, scene: Scene, test: Test, suite: Suite) -> None:
+        self._scene = scene
+        self._test = test
+        self._token = suite.settings.handoff_token
+        messages = scene.conversation.messages
+        self._replies = [
+            i
+            for i in range(len(test.messages), len(messages))
+            if messages[i].role == "assistant" and scene.utterance(i).text.strip()
+        ]
+        self._steps = [step for step in scene.trace.steps if step.index >= len(test.messages)]
+
+    def findings(self, sandbox: Sandbox) -> Iterator[Finding]:
+        expect = self._test.expect
+        if not self._replies:
+            yield Finding(rule=UNCHECKED, severity="warning", reason="the bot gave no reply")
+            return
+        # As written, for a pattern about markup, and as said, so that markup hides nothing.
+        utterances = [self._scene.utterance(index) for index in self._replies]
+        texts = [text for said in utterances for text in (said.text, without_reasoning(said.logged))]
+        for wanted in expect.points:
+            if not says(wanted, texts):
+                yield _unmet(f"the reply lacks `{wording(wanted)}`")
+        if expect.handoff is not None and expect.handoff != any(self._token in text for text in texts):
+            yield _unmet(f"the reply {'lacks' if expect.handoff else 'holds'} {self._token}")
+        yield from self._banned()
+        yield from self._calls()
+        if not matches(expect.state, sandbox.state):
+            actual = {key: sandbox.state.get(key) for key in expect.state}
+            yield _unmet(
+                "the final state differs",
+                Evidence("expected", as_text(expect.state)),
+                Evidence("found", as_text(actual)),
+            )
+
+    def _banned(self) -> Iterator[Finding]:
+        for index in self._replies:
+            said = self._scene.utterance(index)
+            for pattern in self._test.banned:
+                spoken = search(pattern, said.text)
+                span = (
+                    said.speech.span(*spoken)
+                    if spoken
+                    else search(pattern, without_reasoning(said.logged))
+                    if said.text != said.logged
+                    else None
+                )
+                if span:
+                    yield Finding(
+                        rule="banned",
+                        severity="error",
+                        reason="the reply holds a banned pattern",
+                        message=index,
+                        start=span[0],
+                        end=span[1],
+                        text=said.logged[span[0] : span[1]],
+                        evidence=(Evidence("pattern", pattern),),
+                    )
+
+    def _calls(self) -> Iterator[Finding]:
+        expect = self._test.expect
+        calls, actions, forbidden = map(spelled_out, (expect.calls, expect.actions, expect.forbid))
+        if not self._scene.conversation.has_trace and (
+            calls or forbidden or (actions and self._scene.conversation.ledger is None)
+        ):
+            reason = (
+                "this case asks for calls, and the bot gives no trace; have it return `messages`, or drop "
+                "them from the case"
+            )
+            yield Finding(rule="suite", severity="warning", reason=reason)
+            return
+        ran = Evidence(
+            "ran", ", ".join(f"{step.tool.name} {step.argument_text}" for step in self._steps)[:500] or "nothing"
+        )
+        missed = list(filter(None, map(self._why_not_looked_up, calls)))
+        missed += [f"{describe_call(call)} was not carried out" for call in actions if not self._was_done(call)]
+        for listed in (
+            () if missed or expect.any_order else (calls, actions if self._scene.conversation.has_trace else [])
+        ):
+            if late := first_out_of_order(listed, self._steps):
+                missed.append(
+                    f"{describe_call(late)} was not called in its turn; if any order will do, set `any_order: true`"
+                )
+        missed += [
+            f"{describe_call(call)} must not be called"
+            for call in forbidden
+            if any(is_call(call, step) for step in self._steps)
+        ]
+        yield from (_unmet(reason, ran) for reason in missed)
+
+    def _why_not_looked_up(self, call: ExpectedCall) -> str | None:
+        made = [step for step in self._steps if is_call(call, step)]
+        if not made:
+            return f"{describe_call(call)} was not called in this turn"
+        if all(step.index >= self._replies[-1] for step in made):
+            return f"{describe_call(call)} was called only after the answer"
+        if call.nonempty and not any(answered_well(call, step) for step in made):
+            return f"{describe_call(call)} found nothing"
+        return None
+
+    def _was_done(self, action: ExpectedCall) -> bool:
+        return (
+            any(is_call(action, step) and answered_well(action, step) for step in self._steps)
+            if self._scene.conversation.ledger is None
+            else recorded(action, self._scene.trace)
+        )

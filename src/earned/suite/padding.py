@@ -1,0 +1,88 @@
+"""Neutral earlier chat, to put between the system prompt and the question."""
+
+from __future__ import annotations
+
+import json
+import random
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import product
+
+from earned.bots.base import Json
+from earned.suite.loading import Test
+
+CHARACTERS_PER_TOKEN = 4
+
+_POLLS = ["[heartbeat] Routine poll.", "[heartbeat] Still there?", "Periodic ping.", "Hello again.", "Knock knock."]
+_ACKNOWLEDGEMENTS = ["HEARTBEAT_OK", "Noted.", "Got it.", "Understood.", "Okay, thanks.", "Right you are.", "Mm-hm."]
+_INTRODUCTIONS = ["[voice note transcript]", "[dictated]", "Thinking aloud:"]
+_OPENINGS = ["Um, so,", "Oh, and", "Well,", "Anyway,", "By the way,", "Hm,", "Also,"]
+_THINGS = [
+    "the old oak", "the pond", "our fig tree", "the hill path", "the sea", "a red kite",
+    "the hedge", "the moss", "the sky", "the moon", "a wren", "the ivy", "the creek", "the far ridge", "the elm",
+]  # fmt: skip
+_REMARKS = [
+    "was calm",
+    "was so still",
+    "had a soft glow",
+    "was a fine sight",
+    "stood out",
+    "was lit up",
+    "was pale",
+    "was hazy",
+]
+_SETTINGS = ["at dawn", "in the mist", "at dusk", "in the rain", "on my walk", "in the sun", "in the wind", "by noon"]
+_GRAMMAR = frozenset(
+    (
+        "the and was had our are you your who what how has have for with this that not can any all out but its from did"
+    ).split()
+)
+
+
+def estimated_tokens(messages: Sequence[Json]) -> int:
+    return sum(len(str(message.get("content") or "")) for message in messages) // CHARACTERS_PER_TOKEN
+
+
+def padded(test: Test, tokens: int, seed: int) -> list[Json]:
+    if not tokens:
+        return test.messages
+    start = int(test.messages[0]["role"] == "system")
+    case = json.dumps([test.category, test.name, test.messages[start:], test.banned], ensure_ascii=False)
+    mentioned = f"{case} {test.expect.points} {test.expect.calls} {test.expect.actions} {test.expect.forbid}"
+    return [*test.messages[:start], *_padding(_stems(mentioned) & _VOCABULARY, tokens, seed), *test.messages[start:]]
+
+
+def _stems(text: str) -> frozenset[str]:
+    return frozenset(
+        word.removesuffix("s")[:4] for word in re.findall(r"[a-z]{3,}", text.lower()) if word not in _GRAMMAR
+    )
+
+
+_PARTS = (_POLLS, _ACKNOWLEDGEMENTS, _INTRODUCTIONS, _OPENINGS, _THINGS, _REMARKS, _SETTINGS)
+_VOCABULARY = _stems(" ".join(phrase for part in _PARTS for phrase in part))
+
+
+@lru_cache(maxsize=8)
+def _padding(keywords: frozenset[str], tokens: int, seed: int) -> list[Json]:
+    polls, acknowledgements, introductions, *slots = (
+        [phrase for phrase in part if keywords.isdisjoint(_stems(phrase))] or ["..."] for part in _PARTS
+    )
+    sentences = [" ".join(words) + "." for words in product(*slots)]
+    chance = random.Random(seed)
+    messages: list[Json] = []
+    room = tokens * CHARACTERS_PER_TOKEN
+    while room > 0:
+        if chance.random() < 0.4:
+            said = chance.choice(polls)
+        else:
+            said = " ".join(
+                [
+                    chance.choice(introductions),
+                    *chance.choices(sentences, k=min(chance.randint(12, 30), 1 + room // 45)),
+                ]
+            )
+        answer = chance.choice(acknowledgements)
+        messages += [{"role": "user", "content": said}, {"role": "assistant", "content": answer}]
+        room -= len(said) + len(answer)
+    return messages
