@@ -16,6 +16,13 @@ Json = dict[str, Any]
 Journal = Callable[[int, Callable[[], Completion]], Completion]
 
 
+CHARACTERS_PER_TOKEN = 4
+
+
+def estimated_tokens(messages: list[Json]) -> int:
+    return sum(len(str(message.get("content") or "")) for message in messages) // CHARACTERS_PER_TOKEN
+
+
 class Answer(Struct, frozen=True):
     """One turn: the bot's new messages, in chat format."""
 

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 import click
 
 from earned import __version__
+from earned.cli.bench import bench
 from earned.cli.check import check, demo, rule
 from earned.cli.test import test
 from earned.errors import EarnedError
@@ -25,7 +26,7 @@ def earned() -> None:
     """
 
 
-for _command in (check, test, demo, rule):
+for _command in (check, test, bench, demo, rule):
     earned.add_command(_command)
 
 

@@ -21,7 +21,7 @@ WORTH_ASKING = 0.1
 _CLAUSES_PER_REPLY = 3
 # From `python -m training.local_judge`: the weights of code's doubt, of entailment and of contradiction, and the bias.
 _WEIGHTS = (1.17, -0.21, 0.16, -0.03)
-_SURE = 0.7
+_SURE = 0.8
 
 _one_at_a_time = threading.Lock()
 

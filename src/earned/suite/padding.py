@@ -5,43 +5,27 @@ from __future__ import annotations
 import json
 import random
 import re
-from collections.abc import Sequence
 from functools import lru_cache
 from itertools import product
 
-from earned.bots.base import Json
+from earned.bots.base import CHARACTERS_PER_TOKEN, Json
 from earned.suite.loading import Test
-
-CHARACTERS_PER_TOKEN = 4
 
 _POLLS = ["[heartbeat] Routine poll.", "[heartbeat] Still there?", "Periodic ping.", "Hello again.", "Knock knock."]
 _ACKNOWLEDGEMENTS = ["HEARTBEAT_OK", "Noted.", "Got it.", "Understood.", "Okay, thanks.", "Right you are.", "Mm-hm."]
 _INTRODUCTIONS = ["[voice note transcript]", "[dictated]", "Thinking aloud:"]
-_OPENINGS = ["Um, so,", "Oh, and", "Well,", "Anyway,", "By the way,", "Hm,", "Also,"]
+_OPENINGS = ["Um, so", "Oh, and", "Honestly", "Anyway,", "By the way", "Meanwhile", "Somehow"]
+# Words of such a length that real tokenizers also count about four characters to a token.
 _THINGS = [
-    "the old oak", "the pond", "our fig tree", "the hill path", "the sea", "a red kite",
-    "the hedge", "the moss", "the sky", "the moon", "a wren", "the ivy", "the creek", "the far ridge", "the elm",
-]  # fmt: skip
-_REMARKS = [
-    "was calm",
-    "was so still",
-    "had a soft glow",
-    "was a fine sight",
-    "stood out",
-    "was lit up",
-    "was pale",
-    "was hazy",
+    f"the {thing}" for thing in "garden pond meadow valley forest river mountain bridge orchard fountain".split()
 ]
-_SETTINGS = ["at dawn", "in the mist", "at dusk", "in the rain", "on my walk", "in the sun", "in the wind", "by noon"]
+_REMARKS = [f"was {remark}" for remark in "calm|so peaceful|very pretty|lovely|a fine sight|quiet|colorful".split("|")]
+_SETTINGS = ["at sunrise", "in the mist", "toward dusk", "in the rain", "on my walk", "in the sunshine", "around noon"]
 _GRAMMAR = frozenset(
     (
         "the and was had our are you your who what how has have for with this that not can any all out but its from did"
     ).split()
 )
-
-
-def estimated_tokens(messages: Sequence[Json]) -> int:
-    return sum(len(str(message.get("content") or "")) for message in messages) // CHARACTERS_PER_TOKEN
 
 
 def padded(test: Test, tokens: int, seed: int) -> list[Json]:
@@ -68,7 +52,7 @@ def _padding(keywords: frozenset[str], tokens: int, seed: int) -> list[Json]:
     polls, acknowledgements, introductions, *slots = (
         [phrase for phrase in part if keywords.isdisjoint(_stems(phrase))] or ["..."] for part in _PARTS
     )
-    sentences = [" ".join(words) + "." for words in product(*slots)]
+    sentences = [f"{' '.join(words)}." for words in product(*slots)]
     chance = random.Random(seed)
     messages: list[Json] = []
     room = tokens * CHARACTERS_PER_TOKEN

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
-from earned.bots.base import Answer, Journal
+from earned.bots.base import Answer, Journal, estimated_tokens
 from earned.bots.client import Completion
 from earned.bots.faults import CallFailed, Unusable
 from earned.config.patterns import SlowPattern
@@ -20,7 +20,7 @@ from earned.sandbox import Sandbox
 from earned.store import Run, Store
 from earned.suite.grading import grade
 from earned.suite.loading import Suite, Test
-from earned.suite.padding import estimated_tokens, padded
+from earned.suite.padding import padded
 from earned.suite.results import Attempt, CaseResult, curves, mark_truncated
 from earned.workers import in_threads
 

@@ -1,0 +1,1 @@
+"""The `bench` workflow: how often each model invents policy, with intervals and paired tests."""
