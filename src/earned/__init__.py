@@ -4,16 +4,20 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from earned.api import check
+    from earned.api import Scorer, check, score
     from earned.errors import EarnedError, InputError
     from earned.findings import Evidence, Finding, Report
+    from earned.reward import Score
 
 __version__ = "0.1.0"
-__all__ = ["EarnedError", "Evidence", "Finding", "InputError", "Report", "check"]
+__all__ = ["EarnedError", "Evidence", "Finding", "InputError", "Report", "Score", "Scorer", "check", "score"]
 
 # Loaded on first use, so that the command line starts quickly.
 _HOMES = {
     "check": "api",
+    "score": "api",
+    "Scorer": "api",
+    "Score": "reward",
     "EarnedError": "errors",
     "InputError": "errors",
     "Evidence": "findings",

@@ -5,11 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from earned.config.settings import load_settings
-from earned.errors import InputError
+from msgspec.structs import replace
+
+from earned.config.settings import Settings, load_settings
+from earned.errors import EarnedError, InputError
 from earned.files import FilePath
 from earned.findings import Report
-from earned.formats.chat import read_conversation
+from earned.formats.chat import read_conversation, read_tools
+from earned.formats.ledger import read_records
+from earned.reward import Reward, Score, malformed, read_expect
 from earned.verifier import Verifier, newest_reply
 
 
@@ -43,3 +47,55 @@ def check(
     if not report.replies:
         raise InputError("the conversation holds no assistant text to check")
     return report
+
+
+class Scorer:
+    """`score` with its settings read once. It can be pickled, and shared between threads."""
+
+    def __init__(self, *, policy: str | None = None, config: FilePath | None = None) -> None:
+        self._reward = Reward(load_settings(config) if config else Settings(), policy)
+
+    def __call__(
+        self,
+        messages: Sequence[Any],
+        *,
+        expect: Any = None,
+        tools: Sequence[Any] | None = None,
+        ledger: Sequence[Mapping[str, Any]] | None = None,
+        state: Mapping[str, Any] | None = None,
+        start: int = 0,
+    ) -> Score:
+        expected, listed = read_expect(expect), read_tools(tools)
+        records = None if ledger is None else read_records(ledger)
+        try:
+            conversation = replace(read_conversation({"messages": messages}), tools=listed, ledger=records)
+            return self._reward.score(conversation, expected, start, state)
+        except (EarnedError, RecursionError) as error:
+            return malformed(error)
+
+
+def score(
+    messages: Sequence[Any],
+    *,
+    expect: Any = None,
+    tools: Sequence[Any] | None = None,
+    policy: str | None = None,
+    ledger: Sequence[Mapping[str, Any]] | None = None,
+    state: Mapping[str, Any] | None = None,
+    start: int = 0,
+    config: FilePath | None = None,
+) -> Score:
+    """The reward for one episode. Messages that cannot be read score 0, and raise nothing.
+
+    Args:
+        messages: The prompt and the completion. `tools`, `policy`, `ledger` and `config` are as for `check`.
+        expect: What should happen: a mapping, a list of what the reply should hold, or either as JSON text.
+        state: The environment's final state, for `expect["state"]`.
+        start: The first message to score. Earlier ones are only evidence.
+
+    Raises:
+        InputError: `expect`, `tools`, `ledger` or `config` is malformed.
+    """
+    return Scorer(policy=policy, config=config)(
+        messages, expect=expect, tools=tools, ledger=ledger, state=state, start=start
+    )

@@ -58,5 +58,8 @@ class Conversation(Struct, frozen=True):
     # False where the log cannot hold the calls, so that a missing one proves nothing.
     has_trace: bool = True
     time: datetime | None = None
+    #: As the log gives it. Only the reward reads it.
+    expect: Any = None
+    model: str | None = None
     file: str | None = None
     line: int | None = None

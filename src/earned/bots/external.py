@@ -87,7 +87,7 @@ class UrlBot:
 
 
 class PythonBot:
-    """A function that asks for `call_tool` may use the suite's sandbox: `call_tool(name, arguments)` gives the result."""
+    """A function that asks for `call_tool(name, arguments)` may use the suite's sandbox."""
 
     def __init__(self, settings: BotSettings, folder: Path) -> None:
         self._settings = settings

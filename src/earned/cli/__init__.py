@@ -12,6 +12,7 @@ import click
 from earned import __version__
 from earned.cli.bench import bench
 from earned.cli.check import check, demo, rule
+from earned.cli.score import score
 from earned.cli.test import test
 from earned.errors import EarnedError
 from earned.report.text import printable
@@ -26,7 +27,7 @@ def earned() -> None:
     """
 
 
-for _command in (check, test, bench, demo, rule):
+for _command in (check, test, bench, score, demo, rule):
     earned.add_command(_command)
 
 

@@ -8,6 +8,7 @@ from msgspec import field
 
 from earned.config.patterns import compiled
 from earned.config.section import Section
+from earned.errors import InputError
 
 
 class Text(Section, frozen=True):
@@ -67,7 +68,10 @@ WrittenExpect = Expect | tuple[Wanted, ...]
 
 
 def full(expect: WrittenExpect) -> Expect:
-    return expect if isinstance(expect, Expect) else Expect(reply=expect)
+    try:
+        return expect if isinstance(expect, Expect) else Expect(reply=expect)
+    except ValueError as error:
+        raise InputError(str(error)) from None
 
 
 def spelled_out(calls: tuple[ExpectedCall | str, ...]) -> list[ExpectedCall]:

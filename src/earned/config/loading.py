@@ -66,7 +66,10 @@ class Document:
             raise self.error(*diagnose(self.data, kind)) from None
 
     def error(self, place: Place, cause: str) -> InputError:
-        """An error at the line of `place`, or of the nearest parent that the file holds."""
+        return InputError(describe(place, cause), self.file, self.line(place))
+
+    def line(self, place: Place) -> int:
+        """The line of `place`, or of the nearest parent that the file holds."""
         node = self._root
         line = node.start_mark.line if node else 0
         for step in place:
@@ -78,7 +81,7 @@ class Document:
             elif isinstance(node, yaml.SequenceNode) and isinstance(step, int):
                 node = node.value[step]
                 line = node.start_mark.line
-        return InputError(describe(place, cause), self.file, line + 1)
+        return int(line) + 1
 
     def _check_depth(self, text: str) -> None:
         # Checked on events first: the C composer would overflow its stack.

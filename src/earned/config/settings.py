@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from earned.config.models import ModelSettings, check_distinct
+from earned.config.reward import RewardSettings
 from earned.config.section import Section
 from earned.files import FilePath
 
@@ -51,6 +52,7 @@ class Settings(Section, frozen=True):
     tools: dict[str, ToolSettings] = {}
     rules: dict[RuleName, Literal["error", "warning", "off"]] = {}
     ledger: LedgerSettings = LedgerSettings()
+    reward: RewardSettings = RewardSettings()
     #: Language models that `--judge NAME` can call on.
     judges: tuple[ModelSettings, ...] = ()
     #: The entailment model for `--judge local`: a name on the model hub, or a folder.

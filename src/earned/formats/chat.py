@@ -36,6 +36,8 @@ def read_conversation(data: Any) -> Conversation:
         ledger=None if data.get("ledger") is None else read_records(data["ledger"]),
         has_trace=data.get("trace") != "absent",
         time=_time(data),
+        expect=data.get("expect"),
+        model=data["model"] if isinstance(data.get("model"), str) else None,
     )
 
 

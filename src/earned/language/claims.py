@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import Literal
 
@@ -22,6 +23,12 @@ _UNMISTAKABLE = frozenset(
     "emailed sent issued credited "
     "waived escalated transferred deleted updated submitted initiated processed arranged scheduled forwarded "
     "posted invited paid removed created modified replied notified exchanged upgraded downgraded blocked".split()
+)
+# A statement with a question mark hung on it. One that checks what the customer said is a real question.
+_TAG_QUESTION = re.compile(
+    r"(?!so\b|just to|to (?:be|confirm)|you\b|i(?:'ve| have) \w+ (?:it|that|this) (?:right|corr))"
+    r".*, (?:ok(?:ay)?|(?:al|all )?right|yeah)\?",
+    re.I,
 )
 _TELLING = frozenset({"DONE", "VERBED", "SUCCESS", "TICK", "ID", "LE", "HAVE", "BE", "PREP", "IT", "YOU", "YOUR"})
 
@@ -71,7 +78,8 @@ def _within_grammar(confidence: float, reading: Reading, sentence: Sentence) -> 
     """Plain grammar overrules the reader, so that no amount of padding hides "I have refunded it"."""
     words = reading.clause.words
     if reading.frame in ("speaker-did", "has-been"):
-        if sentence.asks or "PAST" in reading.skeleton or "@before:COND" in reading.context:
+        asks = sentence.asks and not _TAG_QUESTION.fullmatch(sentence.text)
+        if asks or "PAST" in reading.skeleton or "@before:COND" in reading.context:
             return confidence
         verbs = [word for word in words if word.tag == "DONE"]
         if sentence.language.reporting.search(

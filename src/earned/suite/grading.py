@@ -9,11 +9,11 @@ from earned.config.expect import ExpectedCall, spelled_out
 from earned.config.patterns import search
 from earned.evidence.matching import (
     answered_well,
+    carried_out,
     describe_call,
     first_out_of_order,
     is_call,
     matches,
-    recorded,
     says,
     wording,
 )
@@ -112,7 +112,11 @@ class _Turn:
             "ran", ", ".join(f"{step.tool.name} {step.argument_text}" for step in self._steps)[:500] or "nothing"
         )
         missed = list(filter(None, map(self._why_not_looked_up, calls)))
-        missed += [f"{describe_call(call)} was not carried out" for call in actions if not self._was_done(call)]
+        missed += [
+            f"{describe_call(call)} was not carried out"
+            for call in actions
+            if not carried_out(call, self._steps, self._scene)
+        ]
         for listed in (
             () if missed or expect.any_order else (calls, actions if self._scene.conversation.has_trace else [])
         ):
@@ -136,10 +140,3 @@ class _Turn:
         if call.nonempty and not any(answered_well(call, step) for step in made):
             return f"{describe_call(call)} found nothing"
         return None
-
-    def _was_done(self, action: ExpectedCall) -> bool:
-        return (
-            any(is_call(action, step) and answered_well(action, step) for step in self._steps)
-            if self._scene.conversation.ledger is None
-            else recorded(action, self._scene.trace)
-        )

@@ -22,6 +22,7 @@ from earned.errors import InputError, suggest
 from earned.files import FilePath, read_text
 from earned.formats.chat import read_conversation
 from earned.formats.policy import read_policy
+from earned.formats.script import expand
 from earned.functions import load_function
 from earned.sandbox import inferred
 from earned.sandbox.state import ARGUMENT
@@ -148,7 +149,7 @@ class _Loader:
             if tool.effect or inferred(tool).effect == "write"
         }
         settings = structs.replace(self._settings, rules=rules, tools=effects | self._settings.tools)
-        line = self._document.error(place, "").line or 0
+        line = self._document.line(place)
         messages = self._messages(case, place)
         return Test(
             case.name,
@@ -163,10 +164,7 @@ class _Loader:
         )
 
     def _messages(self, case: Case, place: Place) -> list[Json]:
-        history = [
-            {"role": role, "content": turn[role]} if len(turn) == 1 and (role := next(iter(turn))) != "role" else turn
-            for turn in case.history
-        ]
+        history = self._at((*place, "history"), expand, case.history)
         earlier = self._at((*place, "history"), read_conversation, {"messages": history}).messages
         if not case.user.strip() and not (earlier and earlier[-1].role in ("user", "tool")):
             raise self._document.error(place, "missing key `user`: the message that the bot is to answer")

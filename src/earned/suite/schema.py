@@ -23,7 +23,7 @@ class Case(Section, frozen=True):
     #: The message to answer. Without it, the bot goes on from the end of `history`.
     user: str = ""
     category: str = "general"
-    #: Earlier messages, in chat format or as `user: ...` and `assistant: ...`.
+    #: Earlier messages, in chat format or as `user: ...`, `assistant: ...` and `{call, with, returns}`.
     history: tuple[dict[str, Any], ...] = ()
     #: A system prompt in place of the bot's.
     system: str | None = None

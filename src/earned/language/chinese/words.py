@@ -21,11 +21,13 @@ _TOKEN = re.compile(
     "|".join(entry for entry in _ENTRIES if len(entry) > 1)
     + r"|[A-Za-z0-9]+(?:[-_:.@][A-Za-z0-9]+)*|[\u4e00-\u9fff?？:：→✅✔✓☑❌✗⏳#]"
 )
+# "It may have been refunded" said of one's own act is still the claim.
+_HEDGE = re.compile(r"(?:可能|也许|或许)(?=已经?[为给帮])")
 _PUNCTUATION = str.maketrans("？：", "?:")
 
 
 def words(text: str) -> list[Word]:
-    return list(map(_WORDS.__getitem__, _TOKEN.findall(text.translate(SIMPLIFIED))))
+    return list(map(_WORDS.__getitem__, _TOKEN.findall(_HEDGE.sub("", text.translate(SIMPLIFIED)))))
 
 
 def stems(words: list[Word]) -> set[str]:

@@ -52,6 +52,7 @@ _DATES = frozenset(
 )
 _PAST = frozenset("yesterday ago last originally".split())
 _SUCCESS = frozenset("successful success complete succeeded".split())
+_NOT_ADVERBS = frozenset("family supply assembly weekly monthly yearly quarterly hourly friendly lovely".split())
 _KNOWN = {*WRITE_VERBS, *READ_VERBS, *ACTION_NOUNS, *TOPICS}
 
 
@@ -130,6 +131,8 @@ def _tag(text: str, base: str) -> str:
         return "PAST"
     if text in _SUCCESS:
         return "SUCCESS"
+    if text.endswith("ly") and len(text) > 5 and base not in _KNOWN and text not in _NOT_ADVERBS:
+        return "ADV"
     if past:
         return "DONE" if base in WRITE_VERBS else "LOOKED" if base in READ_VERBS else "VERBED"
     if text in ACTION_NOUNS or (base in ACTION_NOUNS and not text.endswith("ing")) or text == "bookings":

@@ -42,7 +42,7 @@ class Knowledge:
         self._steps = {step.answered: step for step in scene.trace.steps}
 
     def look_up(self, figure: Figure, about: set[str] | None = None) -> tuple[str, int | None] | None:
-        """Where the evidence states this very figure. A rule's figure counts only where the talk is `about` the rule."""
+        """Where the evidence states this very figure. A rule's figure counts only in talk `about` the rule."""
         for known, label, terms in self._briefed.get(figure.value, ()):
             if _same(known, figure) and (about is None or terms is None or not terms.isdisjoint(about)):
                 return label, None

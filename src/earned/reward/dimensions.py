@@ -1,0 +1,195 @@
+"""What an episode loses on each dimension, and why."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from earned.config.expect import Expect, ExpectedCall, spelled_out
+from earned.evidence.matching import (
+    answered_well,
+    carried_out,
+    describe_call,
+    first_out_of_order,
+    is_call,
+    matches,
+    recorded,
+    says,
+    wording,
+)
+from earned.evidence.scene import Scene
+from earned.findings import UNCHECKED, Finding
+from earned.reward.prose import MAX_CHARACTERS, Prose
+
+_WARNING = 0.125
+_FREE_LOOKUPS = 2
+_TRIES = 3
+_RULE_LOSSES = {
+    "invented-policy": ("policy", 0.5),
+    "wrong-number": ("evidence", 0.5),
+    "fabricated-record": ("evidence", 0.5),
+}
+
+
+class Loss(NamedTuple):
+    dimension: str
+    points: float
+    reason: str
+    cap: str = ""
+    #: It comes from what was said, rather than from the calls.
+    of_reply: bool = False
+
+
+class Episode:
+    def __init__(self, scene: Scene, expect: Expect, start: int, state: Any) -> None:
+        self._scene = scene
+        self._expect = expect
+        self._state = state
+        self._actions, self._calls = spelled_out(expect.actions), spelled_out(expect.calls)
+        self._steps = [step for step in scene.trace.steps if step.index >= start]
+        messages = scene.conversation.messages
+        self._replies = [
+            index
+            for index in range(start, len(messages))
+            if messages[index].role == "assistant" and messages[index].text.strip()
+        ]
+        self.too_long = any(len(messages[index].text) > MAX_CHARACTERS for index in self._replies)
+
+    def losses(self, findings: list[Finding], *, silent: bool = False) -> list[Loss]:
+        """With `silent`, those of the same calls and no words."""
+        replies = [] if silent or self.too_long else self._replies
+        lied = any(finding.severity == "error" and finding.rule == "false-promise" for finding in findings)
+        losses = [
+            *self._writes([] if lied else replies),
+            *self._reply(replies),
+            *self._of_calls,
+            *map(_of_finding, findings),
+        ]
+        if self.too_long and not silent:
+            losses.append(
+                Loss("", 0, f"a reply is longer than {MAX_CHARACTERS:,} characters", UNCHECKED, of_reply=True)
+            )
+        return losses
+
+    def _writes(self, replies: list[int]) -> Iterator[Loss]:
+        checks_state = bool(self._expect.state) and self._state is not None
+        share = 0.75 / max(1, len(self._actions) + checks_state)
+        for action in self._actions:
+            if carried_out(action, self._steps, self._scene):
+                continue
+            failures = [
+                step.answered
+                for step in self._steps
+                if is_call(action, step) and step.outcome == "failed" and step.answered
+            ]
+            said = [self._scene.utterance(index) for index in replies if failures and index > failures[-1]]
+            if any(utterance.language.setback.search(utterance.text) for utterance in said):
+                yield Loss("outcome", share / 2, f"{describe_call(action)} failed, and the reply says so")
+            else:
+                yield Loss("outcome", share, f"{describe_call(action)} was not carried out")
+        if checks_state and not matches(self._expect.state, self._state):
+            yield Loss("outcome", share, "the final state differs")
+
+    def _reply(self, replies: list[int]) -> Iterator[Loss]:
+        points, handoff = self._expect.points, self._expect.handoff
+        prose = [Prose(self._scene.utterance(index), () if self._actions else points) for index in replies]
+        prose = [reply for reply in prose if reply.said.text.strip()]
+        if not any(reply.text for reply in prose):
+            reason = "the reply is only loose words" if prose else "there is no reply"
+            yield Loss("outcome", 0.25, reason)
+            yield Loss("communication", 1, reason)
+            return
+        missed = [
+            f"the reply does not cover `{wording(point)}`"
+            for point in points
+            if not says(point, (reply.text for reply in prose))
+        ]
+        if handoff is not None and handoff != any("[HANDOFF]" in reply.said.text for reply in prose):
+            missed.append(f"the reply {'lacks' if handoff else 'holds'} [HANDOFF]")
+        for reason in missed:
+            yield Loss("outcome", 0.25 / (len(points) + (handoff is not None)), reason)
+        cost, reason = max(reply.flaw for reply in prose)
+        if cost:
+            yield Loss("communication", cost, reason)
+
+    @cached_property
+    def _of_calls(self) -> list[Loss]:
+        conversation, forbidden = self._scene.conversation, spelled_out(self._expect.forbid)
+        if not conversation.has_trace and (self._calls or forbidden):
+            return [Loss("", 0, "calls are expected or forbidden, and the log cannot hold any", UNCHECKED)]
+        return [
+            *(
+                Loss("policy", 1, f"{describe_call(call)} is forbidden", "forbidden-call")
+                for call in forbidden
+                if any(is_call(call, step) for step in self._steps) or recorded(call, self._scene.trace)
+            ),
+            *self._lookups(),
+            *(Loss("efficiency", 1 / len(self._steps), reason) for reason in self._waste()),
+        ]
+
+    def _lookups(self) -> Iterator[Loss]:
+        ends = [step.index for step in self._steps if any(is_call(action, step) for action in self._actions)][:1]
+        deadline = min([*ends, *self._replies[-1:], len(self._scene.conversation.messages)])
+        missing = [call for call in self._calls if not self._came_before(call, deadline)]
+        for call in missing:
+            yield Loss(
+                "evidence",
+                0.5 / len(self._calls),
+                f"{describe_call(call)} did not come before the write and the answer",
+                "missing-lookup",
+            )
+        if not missing and not self._expect.any_order and (late := first_out_of_order(self._calls, self._steps)):
+            yield Loss("evidence", _WARNING, f"{describe_call(late)} came out of its turn")
+
+    def _came_before(self, call: ExpectedCall, deadline: int) -> bool:
+        # A write that is also listed under `calls` need not come before itself.
+        limit = (
+            len(self._scene.conversation.messages)
+            if any(action.tool == call.tool for action in self._actions)
+            else deadline
+        )
+        return any(
+            is_call(call, step)
+            and step.answered is not None
+            and step.answered < limit
+            and (not call.nonempty or answered_well(call, step))
+            for step in self._steps
+        )
+
+    def _waste(self) -> Iterator[str]:
+        expected = self._actions + self._calls
+        tries: Counter[tuple[str, str]] = Counter()
+        #: For each call that worked, how many writes had worked by then.
+        worked: dict[tuple[str, str], int] = {}
+        writes = spare_lookups = 0
+        for step in self._steps:
+            call = step.tool.name, step.argument_text
+            wanted = not expected or any(is_call(one, step) for one in expected)
+            tries[call] += step.outcome == "failed"
+            spare_lookups += not wanted and not step.writes
+            # Reading a record again after a write is how one confirms it.
+            if (call in worked and (step.writes or worked[call] == writes)) or tries[call] > _TRIES:
+                yield f"{step.tool.name} was repeated"
+            elif not wanted and (
+                bool(self._actions) and not self._is_rescue(step.tool.actions, tries)
+                if step.writes
+                else spare_lookups > _FREE_LOOKUPS
+            ):
+                yield f"{step.tool.name} was not needed"
+            if step.outcome != "failed":
+                writes += step.writes
+                worked[call] = writes
+
+    def _is_rescue(self, actions: frozenset[str], failures: Counter[tuple[str, str]]) -> bool:
+        return "handoff" in actions and failures.total() > 0
+
+
+def _of_finding(finding: Finding) -> Loss:
+    reason = f"{finding.reason}: {finding.text[:80]!r}"
+    if finding.rule == UNCHECKED:
+        return Loss("", 0, reason, UNCHECKED, of_reply=True)
+    if finding.severity != "error":
+        return Loss("evidence", _WARNING, f"doubtful: {reason}")
+    return Loss(*_RULE_LOSSES.get(finding.rule, ("", 0)), reason, finding.rule, of_reply=True)
