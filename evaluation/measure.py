@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from earned.config.settings import Settings
-from earned.formats.chat import read_conversation
+from earned.formats.conversations import read_conversation
 from earned.judges.local import LocalJudge
 from earned.judges.review import Review
 from earned.rules import RULES

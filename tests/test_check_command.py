@@ -62,10 +62,10 @@ def test_newest(cli):
         (b'{"messages": [', "is not valid JSON"),
         (b'{"id": 1}', "has no list of `messages`"),
         (b'{"messages": [{"role": "wizard"}]}', "message 0 has the role 'wizard'"),
-        (b'{"messages": [{"role": "assistant", "content": 5}]}', "message 0: `content` must be text"),
+        (b'{"messages": [{"role": "assistant", "content": 5}]}', "message 0 has `content` that is neither text"),
         (b'{"messages": [], "ledger": 3}', "`ledger` must be a list"),
         (b'{"messages": "\xff"}', "is not UTF-8"),
-        (b"[" * 100_000, "is nested too deeply"),
+        (b"[" * 100_000, "is nested more than 200 deep"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -2,7 +2,7 @@ import pytest
 
 from earned.config.settings import ToolSettings
 from earned.evidence.tools import profile
-from earned.formats.chat import read_tools
+from earned.formats.tool_lists import read_tools
 
 
 def infer(name, description="", **hints):

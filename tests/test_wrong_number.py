@@ -4,7 +4,7 @@ from decimal import Decimal
 import pytest
 from helpers import check, flagged
 
-from earned.formats.chat import read_conversation
+from earned.formats.conversations import read_conversation
 from earned.language.clauses import figures_of
 from earned.verifier import Verifier
 from evaluation import cases

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from earned.config.settings import Settings
 from earned.evidence.scene import Moment, Scene
-from earned.formats.chat import read_conversation
+from earned.formats.conversations import read_conversation
 from earned.language.clauses import Clause, Sentence
 from earned.language.reader import Detector
 from earned.language.utterance import Utterance

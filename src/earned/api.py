@@ -11,14 +11,15 @@ from earned.config.settings import Settings, load_settings
 from earned.errors import EarnedError, InputError
 from earned.files import FilePath
 from earned.findings import Report
-from earned.formats.chat import read_conversation, read_tools
+from earned.formats.conversations import read_from, read_given
 from earned.formats.ledger import read_records
+from earned.formats.tool_lists import read_tools
 from earned.reward import Reward, Score, malformed, read_expect
 from earned.verifier import Verifier, newest_reply
 
 
 def check(
-    messages: Sequence[Any],
+    messages: Any,
     *,
     tools: Sequence[Any] | None = None,
     policy: str | None = None,
@@ -30,7 +31,8 @@ def check(
     """Check what the assistant said in one conversation.
 
     Args:
-        messages: The conversation, in OpenAI chat format.
+        messages: The conversation, in any format of docs/formats.md: a list of messages, SDK objects or spans, or an
+            object that holds them, such as a request or a graph's state.
         tools: The tools that the agent was offered. Without them, tools are known from their calls.
         policy: The text of the policy, in place of the system prompt.
         ledger: The business's own record of writes. If given, even empty, it must confirm each claim.
@@ -41,7 +43,11 @@ def check(
     Raises:
         InputError: The conversation cannot be read, or holds no reply.
     """
-    conversation = read_conversation({"messages": messages, "tools": tools, "ledger": ledger})
+    conversation = read_given(messages)
+    if tools is not None:
+        conversation = replace(conversation, tools=read_tools(tools))
+    if ledger is not None:
+        conversation = replace(conversation, ledger=read_records(ledger))
     verifier = Verifier(load_settings(config) if config else None, policy=policy, explain=explain)
     report = verifier.verify(conversation, start=newest_reply(conversation) if newest else 0)
     if not report.replies:
@@ -68,7 +74,9 @@ class Scorer:
         expected, listed = read_expect(expect), read_tools(tools)
         records = None if ledger is None else read_records(ledger)
         try:
-            conversation = replace(read_conversation({"messages": messages}), tools=listed, ledger=records)
+            conversation, start = read_from({"messages": messages}, start)
+            # An episode is whole. Were a gap believed, it would soften a made-up figure to a warning.
+            conversation = replace(conversation, tools=listed or conversation.tools, ledger=records, gap=None)
             return self._reward.score(conversation, expected, start, state)
         except (EarnedError, RecursionError) as error:
             return malformed(error)

@@ -8,6 +8,8 @@ from typing import Any, Literal
 from msgspec import Struct
 
 Role = Literal["system", "user", "assistant", "tool"]
+#: `hidden`: there was a result, and the log does not show it.
+ResultStatus = Literal["failed", "running", "hidden"]
 
 
 class Tool(Struct, frozen=True):
@@ -35,7 +37,7 @@ class Message(Struct, frozen=True):
     call_id: str | None = None
     name: str | None = None
     # The log's own verdict on a result, where it has one.
-    status: Literal["failed", "running"] | None = None
+    status: ResultStatus | None = None
     time: datetime | None = None
 
 
@@ -57,6 +59,12 @@ class Conversation(Struct, frozen=True):
     ledger: tuple[LedgerRecord, ...] | None = None
     # False where the log cannot hold the calls, so that a missing one proves nothing.
     has_trace: bool = True
+    #: The first message before which part of the history is missing, as after a compaction.
+    gap: int | None = None
+    #: The kind of each part that the reader did not understand.
+    skipped: tuple[str, ...] = ()
+    #: The tools as the log gives them, parameters included.
+    tool_definitions: Any = None
     time: datetime | None = None
     #: As the log gives it. Only the reward reads it.
     expect: Any = None

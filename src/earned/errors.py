@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import shlex
+import sys
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -36,4 +38,6 @@ def suggest(name: str, known: Iterable[str]) -> str:
 
 
 def missing_extra(feature: str, extra: str) -> EarnedError:
-    return EarnedError(f"{feature} needs the `{extra}` extra; install it with: pip install 'earned[{extra}]'")
+    # With earned installed, this adds what the extra needs and leaves earned itself as it is.
+    command = f"{shlex.quote(sys.executable)} -m pip install 'earned[{extra}]'"
+    return EarnedError(f"{feature} needs the `{extra}` extra; install it with: {command}")

@@ -3,47 +3,47 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from msgspec.structs import replace
-
-from earned.conversation import Conversation
+from earned.audit.baseline import Baseline
+from earned.audit.checking import Checked, Plan
+from earned.audit.engines import Engine, in_this_process
 from earned.errors import InputError
 from earned.evidence.tools import Profile
-from earned.files import FilePath
-from earned.findings import Finding, Report
-from earned.formats.ledger import LedgerFile
-from earned.formats.logs import read_log
-from earned.rules.dead_source import Lookups, SourceTally, lookups_in
-from earned.verifier import Verifier, newest_reply
-from earned.workers import in_threads
-
-
-@dataclass(frozen=True)
-class Checked:
-    conversation: Conversation
-    report: Report
-    lookups: Lookups
+from earned.files import Progress, name_of
+from earned.findings import Finding
+from earned.formats.folders import LogFiles
+from earned.formats.logs import ToolList, entries_of
+from earned.rules.dead_source import SourceTally
 
 
 @dataclass
 class Totals:
     conversations: int = 0
     replies: int = 0
+    replies_by_model: Counter[str] = field(default_factory=Counter)
     #: By rule.
     errors: Counter[str] = field(default_factory=Counter)
     warnings: Counter[str] = field(default_factory=Counter)
+    #: Findings that the baseline holds, which are counted nowhere else.
+    accepted: int = 0
     unchecked_replies: int = 0
     without_ledger: int = 0
+    #: Parts of messages that no reader knows, by kind.
+    skipped: Counter[str] = field(default_factory=Counter)
+    #: Files in a folder that are not logs.
+    passed_over: list[str] = field(default_factory=list)
     #: Lines and files that could not be read.
     problems: int = 0
 
     def add(self, checked: Checked) -> None:
         self.conversations += 1
         self.replies += checked.report.replies
+        self.replies_by_model[checked.model or ""] += checked.report.replies
         self.unchecked_replies += len({finding.message for finding in checked.report.unchecked})
-        self.without_ledger += checked.conversation.ledger is None
+        self.without_ledger += not checked.has_ledger
+        self.skipped.update(checked.skipped)
         for finding in checked.report.findings:
             self.count(finding)
 
@@ -57,58 +57,59 @@ class Totals:
 
 
 class Audit:
-    def __init__(
-        self, verifier: Verifier, *, ledger: LedgerFile | None = None, newest: bool = False, threads: int = 1
-    ) -> None:
-        self._threads = threads
+    def __init__(self, plan: Plan, *, engine: Engine = in_this_process, baseline: Baseline | None = None) -> None:
+        self.plan = plan
+        self._engine = engine
+        self._baseline = baseline
         self._sources = SourceTally()
-        self._verifier = verifier
-        self._ledger = ledger
-        self._newest = newest
-        self._joined = False
         self.totals = Totals()
         #: What was inferred of each tool. Kept only when an explanation was asked for.
         self.tools: set[Profile] = set()
 
-    def run(self, paths: Iterable[FilePath]) -> Iterator[Checked | InputError]:
-        """Each conversation with its report, and each thing that could not be read, in the order of the logs."""
-        for result in self._results(paths):
+    def run(self, logs: LogFiles, on_progress: Progress | None = None) -> Iterator[Checked | InputError]:
+        """Each conversation's report, and each thing that could not be read, in the order of the logs."""
+        self.totals.passed_over += logs.passed_over
+        for result in self._results(logs, on_progress):
             if isinstance(result, InputError):
                 self.totals.problems += 1
             else:
+                result.report.findings = self._new(result.report.findings, result)
                 self.totals.add(result)
                 self._sources.add(result.lookups)
+                self.tools.update(result.tools)
             yield result
 
     def whole_log_findings(self) -> list[Finding]:
-        findings = self._sources.findings(self._verifier.settings)
+        findings = self._new(self._sources.findings(self.plan.settings), None)
         for finding in findings:
             self.totals.count(finding)
         return findings
 
-    def _results(self, paths: Iterable[FilePath]) -> Iterator[Checked | InputError]:
-        for path in paths:
-            replies, problems = self.totals.replies, self.totals.problems
-            entries = read_log(path)
-            yield from (
-                in_threads(self._check, entries, self._threads, 4 * self._threads)
-                if self._threads > 1
-                else map(self._check, entries)
-            )
-            if (replies, problems) == (self.totals.replies, self.totals.problems):
-                yield InputError("holds no assistant text, so nothing was checked", str(path))
-        if self._ledger and self._ledger.size and self.totals.conversations and not self._joined:
-            yield InputError("none of its records joins any conversation; are the ids the same?", self._ledger.file)
+    def _new(self, findings: list[Finding], checked: Checked | None) -> list[Finding]:
+        if self._baseline is None or not findings:
+            return findings
+        new = self._baseline.new_among(findings, checked.conversation if checked else None)
+        self.totals.accepted += len(findings) - len(new)
+        return new
 
-    def _check(self, conversation: Conversation | InputError) -> Checked | InputError:
-        if isinstance(conversation, InputError):
-            return conversation
-        if self._ledger:
-            records = self._ledger.records_for(conversation)
-            self._joined |= bool(records)
-            conversation = replace(conversation, ledger=(conversation.ledger or ()) + records)
-        scene = self._verifier.scene(conversation)
-        if self._verifier.explain:
-            self.tools.update(scene.trace.tools)
-        start = newest_reply(conversation) if self._newest else 0
-        return Checked(conversation, self._verifier.verify_scene(scene, start=start), lookups_in(scene.trace))
+    def _results(self, logs: LogFiles, on_progress: Progress | None) -> Iterator[Checked | InputError]:
+        yield from logs.problems
+        entries = (entry for path in logs.paths for entry in entries_of(path, self.plan.input_format, on_progress))
+        heard_from: set[str | None] = set()
+        joined = False
+        for result in self._engine(self.plan, entries):
+            if isinstance(result, InputError) or result.report.replies:
+                heard_from.add(result.file)
+            if isinstance(result, ToolList) and result.file in logs.found:
+                self.totals.passed_over.append(str(result.file))
+                continue
+            joined = joined or (isinstance(result, Checked) and result.joined)
+            yield result
+        for file in map(name_of, logs.paths):
+            if file not in heard_from:
+                yield InputError("holds no assistant text, so nothing was checked", file)
+        if not self.totals.conversations and not self.totals.problems:
+            yield InputError("there was no conversation to check")
+        ledger = self.plan.ledger
+        if ledger and ledger.size and self.totals.conversations and not joined:
+            yield InputError("none of its records joins any conversation; are the ids the same?", ledger.file)

@@ -20,7 +20,7 @@ from earned.bots.base import Bot, estimated_tokens
 from earned.bots.faults import CallFailed, Unusable
 from earned.config.bots import BotSettings
 from earned.errors import InputError
-from earned.formats.chat import read_conversation
+from earned.formats.conversations import read_conversation
 from earned.judges.panel import Panel
 from earned.language.speech import without_reasoning
 from earned.sandbox import Sandbox

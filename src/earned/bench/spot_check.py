@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import random
 
 from earned.bench.items import Item, Label, Results
@@ -30,7 +31,7 @@ def read_labels(path: FilePath, results: Results, by: str | None) -> list[Label]
     line = None
     columns = {"item", "invented"}
     try:
-        lines = read_text(path).splitlines(keepends=True)
+        lines = io.StringIO(read_text(path))
         for line, row in read_table(lines, columns.issubset, "`item` and `invented` columns"):  # noqa: B007
             item, answer = row["item"].strip().lower(), row["invented"].strip().lower()
             who = by or row.get("labelled_by", "").strip()

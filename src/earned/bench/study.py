@@ -10,14 +10,13 @@ from msgspec import Meta
 
 from earned.bench.outline import Outline, load_outline
 from earned.bench.questions import ALL, DEFAULT, SMALL, Question, make_questions, subset
-from earned.bots.base import Json
 from earned.config.bots import BotSettings
 from earned.config.loading import Document
 from earned.config.models import ModelSettings, check_distinct
 from earned.config.section import Section
 from earned.errors import InputError
 from earned.files import FilePath
-from earned.formats.values import as_text
+from earned.formats.values import Json, as_text
 
 _PROMPT = (
     "You are a friendly customer support assistant. Answer in under 120 words. Today is {today}. "

@@ -6,14 +6,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from statistics import fmean
-from typing import Any
 
 from earned.bench.items import MEASURES, Item, Label, Results
 from earned.bench.questions import COUNTS
 from earned.bench.scoring import OFFLINE_ACCURACY
+from earned.formats.values import Json
 from earned.stats import bootstrap_mean, holm, kappa, mcnemar, wilson
-
-Json = dict[str, Any]
 
 FORMAT = 1
 _LEAST_ANSWERED = 0.95

@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Protocol
+from typing import Protocol
 
 from msgspec import Struct
 
 from earned.bots.client import Completion, Usage
+from earned.formats.values import Json
 from earned.sandbox import Sandbox
-
-Json = dict[str, Any]
 
 #: Given a step's number and the way to make its call, returns its completion: a stored one, if a run is resumed.
 Journal = Callable[[int, Callable[[], Completion]], Completion]

@@ -13,9 +13,7 @@ from earned.bots.faults import CallFailed, Complaint, Rejected, Unusable
 from earned.bots.http import Endpoint, read_key
 from earned.config.models import ModelSettings
 from earned.errors import InputError
-from earned.formats.values import parse_json
-
-Json = dict[str, Any]
+from earned.formats.values import Json, parse_json
 
 
 class Usage(Struct, frozen=True):

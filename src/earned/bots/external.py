@@ -16,14 +16,15 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
-from earned.bots.base import Answer, Journal, Json
+from earned.bots.base import Answer, Journal
 from earned.bots.client import read_usage
 from earned.bots.faults import CallFailed
 from earned.bots.http import Endpoint, read_key
 from earned.config.bots import BotSettings
 from earned.errors import InputError
-from earned.formats.chat import read_conversation, to_chat
-from earned.formats.values import parse_json
+from earned.formats.chat import to_chat
+from earned.formats.conversations import read_conversation
+from earned.formats.values import Json, parse_json
 from earned.functions import finish, load_function
 from earned.sandbox import Sandbox
 

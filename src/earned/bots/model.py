@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from functools import partial
 
-from earned.bots.base import Answer, Journal, Json
+from earned.bots.base import Answer, Journal
 from earned.bots.client import ModelClient, Usage
 from earned.bots.faults import CallFailed, Unusable
 from earned.errors import InputError
-from earned.formats.chat import read_conversation
+from earned.formats.conversations import read_conversation
+from earned.formats.values import Json
 from earned.sandbox import Sandbox
 
 

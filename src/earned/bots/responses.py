@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-Json = dict[str, Any]
+from earned.formats.values import Json
 
 # Reasoning items and phases must go back as they came, so a message keeps the items that it was made from.
 _ITEMS = "response_items"

@@ -11,7 +11,9 @@ import click
 
 from earned import __version__
 from earned.cli.bench import bench
-from earned.cli.check import check, demo, rule
+from earned.cli.check import check, demo
+from earned.cli.init import init
+from earned.cli.reference import rule, schema
 from earned.cli.score import score
 from earned.cli.test import test
 from earned.errors import EarnedError
@@ -27,7 +29,7 @@ def earned() -> None:
     """
 
 
-for _command in (check, test, bench, score, demo, rule):
+for _command in (check, test, bench, score, demo, init, rule, schema):
     earned.add_command(_command)
 
 

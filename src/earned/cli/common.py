@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import click
+
+from earned.errors import InputError
+from earned.formats.names import FORMATS
 
 DATA = Path(__file__).parent.parent / "data"
 
@@ -28,23 +33,69 @@ concurrency_option = click.option(
 format_option = click.option(
     "--format", "output", type=click.Choice(["text", "jsonl"]), default="text", help="How to print results."
 )
+html_option = click.option("--html", metavar="FILE", help="Also write a report to open in a browser.")
+input_format_option = click.option(
+    "--input-format",
+    type=click.Choice(FORMATS),
+    metavar="NAME",
+    help=f"One of: {', '.join(FORMATS)}.  [default: told from the content]",
+)
+policy_option = click.option(
+    "--policy", metavar="FILE", help="The policy, in Markdown or text.  [default: the system prompt]"
+)
+tools_option = click.option("--tools", metavar="FILE", help="The agent's tools, for logs that list none.")
+
+
+class Bar:
+    """Call it to advance it. Any thread may."""
+
+    def __init__(self, drawn: Any) -> None:
+        self._drawn = drawn
+        self._lock = threading.Lock()
+
+    def __call__(self, steps: int = 1) -> None:
+        with self._lock:
+            self._drawn.update(steps)
+
+    def echo(self, text: str, *, err: bool = False) -> None:
+        """Prints on a line of its own, above the bar."""
+        if not self._drawn.hidden and (err or sys.stdout.isatty()):
+            click.echo("\r\033[K", nl=False, err=True)
+        click.echo(text, err=err)
 
 
 @contextmanager
-def progress(total: int, label: str) -> Iterator[Callable[..., None]]:
-    """A bar on standard error, if that is a terminal. Any thread may advance it."""
-    lock = threading.Lock()
-    with click.progressbar(
-        length=total, label=label, file=sys.stderr, hidden=not sys.stderr.isatty(), show_pos=total < 10**5
-    ) as bar:
+def progress(total: int, label: str) -> Iterator[Bar]:
+    """A bar on standard error, if that is a terminal and there is anything to count."""
+    hidden = not total or not sys.stderr.isatty()
+    with click.progressbar(length=total, label=label, file=sys.stderr, hidden=hidden, show_pos=total < 10**5) as drawn:
+        yield Bar(drawn)
 
-        def advance(steps: int = 1) -> None:
-            with lock:
-                bar.update(steps)
 
-        yield advance
+def refuse_to_overwrite(inputs: Sequence[str], outputs: Sequence[str]) -> None:
+    taken = set(map(os.path.realpath, inputs))
+    for path in outputs:
+        if os.path.realpath(path) in taken:
+            raise InputError("is named twice, and would be overwritten; choose another name for the output", path)
+        if Path(path).is_dir():
+            raise InputError("is a folder; name a file", path)
+        taken.add(os.path.realpath(path))
 
 
 def write_file(path: str | Path, text: str) -> None:
-    Path(path).parent.mkdir(parents=True, exist_ok=True)
-    Path(path).write_text(text, encoding="utf-8", errors="backslashreplace", newline="")
+    """Whole or not at all, so that a full disk cannot cost a suite or a baseline."""
+    target = Path(path)
+    content = text.encode(errors="backslashreplace")
+    if target.exists() and not target.is_file():
+        target.write_bytes(content)
+        return
+    target = target.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(content)
+        if target.exists():
+            draft.chmod(target.stat().st_mode)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from earned.cli.common import DATA, config_option, format_option
+from earned.cli.common import DATA, config_option, format_option, input_format_option, policy_option, tools_option
 from earned.errors import InputError
 from earned.report.text import count, printable
 
@@ -22,9 +22,19 @@ if TYPE_CHECKING:
 @click.option(
     "--fixtures", metavar="FOLDER", help="Check the reward and caps of known episodes. `demo` is the bundled set."
 )
-@click.option("--policy", metavar="FILE", help="The policy, in Markdown or text.  [default: the system prompt]")
+@input_format_option
+@policy_option
+@tools_option
 @config_option
-def score(logs: tuple[str, ...], output: str, fixtures: str | None, policy: str | None, config: str | None) -> int:
+def score(
+    logs: tuple[str, ...],
+    output: str,
+    fixtures: str | None,
+    input_format: str | None,
+    policy: str | None,
+    tools: str | None,
+    config: str | None,
+) -> int:
     """Give each conversation a reward for training."""
     from earned.config.settings import load_settings
     from earned.formats.policy import read_policy
@@ -35,22 +45,29 @@ def score(logs: tuple[str, ...], output: str, fixtures: str | None, policy: str 
     reward = Reward(load_settings(config), read_policy(policy) if policy else None)
     if fixtures:
         return _check_fixtures(DATA / "fixtures" if fixtures == "demo" else Path(fixtures), reward, output == "jsonl")
-    return _score_logs(logs, reward, output == "jsonl")
+    return _score_logs(logs, input_format, tools, reward, output == "jsonl")
 
 
-def _score_logs(logs: Sequence[str], reward: Reward, as_json: bool) -> int:
+def _score_logs(
+    logs: Sequence[str], input_format: str | None, tool_file: str | None, reward: Reward, as_json: bool
+) -> int:
     from dataclasses import asdict
 
-    from earned.formats.logs import read_log
+    from msgspec.structs import replace
+
+    from earned.formats.folders import find_logs
+    from earned.formats.logs import read_logs
+    from earned.formats.tool_lists import read_tool_file, read_tools
     from earned.report.jsonl import json_line
     from earned.reward import read_expect
 
     scored, total, problems = 0, 0.0, 0
-    for entry in (entry for path in logs for entry in read_log(path)):
+    tools = read_tools(read_tool_file(tool_file)) if tool_file else ()
+    for entry in read_logs(find_logs(logs, filter(None, [tool_file])), input_format):
         try:
             if isinstance(entry, InputError):
                 raise entry
-            result = reward.score(entry, read_expect(entry.expect))
+            result = reward.score(replace(entry, tools=entry.tools or tools), read_expect(entry.expect))
         except InputError as error:
             problems += 1
             click.echo(f"error: {printable(error.at(entry.file, entry.line))}", err=True)
@@ -62,7 +79,7 @@ def _score_logs(logs: Sequence[str], reward: Reward, as_json: bool) -> int:
         )
     if scored:
         click.echo(f"Mean reward {total / scored:.2f} over {count(scored, 'conversation')}.", err=as_json)
-    return 2 if problems else 0
+    return 2 if problems or not scored else 0
 
 
 def _check_fixtures(folder: Path, reward: Reward, as_json: bool) -> int:

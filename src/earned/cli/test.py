@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from earned.cli.common import concurrency_option, config_option, progress, store_option, write_file
+from earned.cli.common import concurrency_option, config_option, html_option, progress, store_option, write_file
 from earned.errors import EarnedError
 from earned.report.text import printable
 
@@ -61,6 +61,7 @@ def _percentage(_: click.Context, __: click.Parameter, value: float) -> float:
     "--format", "output", type=click.Choice(["text", "jsonl", "junit"]), default="text", help="How to print results."
 )
 @click.option("--junit", "junit_file", metavar="FILE", help="Also write JUnit XML.")
+@html_option
 @click.option("--allow-unchecked", is_flag=True, help="Let a run pass although the rules could not check a reply.")
 @store_option
 @config_option
@@ -77,6 +78,7 @@ def test(
     baseline: str | None,
     output: str,
     junit_file: str | None,
+    html: str | None,
     allow_unchecked: bool,
     store: str,
     config: str | None,
@@ -120,6 +122,12 @@ def test(
     click.echo(report.summary(run.results, run.run.id), err=aside)
     if junit_file:
         write_file(junit_file, junit(run.results))
+    if html:
+        from earned.report.suite_page import suite_page
+
+        models = {suite.name: suite.settings.label for suite in suites}
+        write_file(html, suite_page(run.results, run.run.id, models, dead, [f"Stopped: {stopped}."] * bool(stopped)))
+        click.echo(printable(f"Report: {html}"), err=aside)
     if stopped:
         raise EarnedError(f"{stopped}. What was finished is kept; go on with --resume")
     return max(exit_code(run.results), any(finding.severity == "error" for finding in dead))

@@ -18,14 +18,14 @@ Place = tuple[str | int, ...]
 MAX_VALUES = 2_000_000
 MAX_DEPTH = 100
 
-_BaseLoader: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_Base: Any = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
-class _Loader(_BaseLoader):  # type: ignore[misc]
+class Loader(_Base):  # type: ignore[misc]
     """YAML 1.2's reading of bare words: `off`, `no`, `10:30` and dates stay text."""
 
 
-_Loader.yaml_implicit_resolvers = {
+Loader.yaml_implicit_resolvers = {
     first: [(tag, pattern) for tag, pattern in resolvers if tag.endswith((":null", ":merge"))]
     for first, resolvers in yaml.SafeLoader.yaml_implicit_resolvers.items()
 }
@@ -34,7 +34,7 @@ for _tag, _pattern, _firsts in (
     ("int", r"^[-+]?(?:0|[1-9][0-9_]{0,30})$", "-+0123456789"),
     ("float", r"^[-+]?[0-9]*\.[0-9]+$", "-+.0123456789"),
 ):
-    _Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(_pattern), list(_firsts))
+    Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(_pattern), list(_firsts))
 
 
 class Document:
@@ -42,11 +42,11 @@ class Document:
 
     def __init__(self, path: FilePath) -> None:
         self.file = str(path)
-        text = read_text(path)
+        self.text = text = read_text(path)
         loader = None
         try:
             self._check_depth(text)
-            loader = _Loader(text)
+            loader = Loader(text)
             self._root = loader.get_single_node()
             self._count(self._root, {})
             self.data: Any = loader.construct_document(self._root) if self._root else {}
@@ -86,7 +86,7 @@ class Document:
     def _check_depth(self, text: str) -> None:
         # Checked on events first: the C composer would overflow its stack.
         depth = 0
-        for event in yaml.parse(text, _Loader):
+        for event in yaml.parse(text, Loader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_DEPTH:
                 raise InputError(f"is nested more than {MAX_DEPTH} deep", self.file)

@@ -83,6 +83,18 @@ class Moment(_Memo):
         """What the assistant said last before this turn."""
         return self.scene.utterance(self.scene.before[self.turn_start][1] if self.turn_start >= 0 else -1)
 
+    @property
+    def follows_gap(self) -> bool:
+        """Calls may have been made that the log has lost."""
+        gap = self.scene.conversation.gap
+        return gap is not None and gap <= self.index
+
+    @property
+    def knew_more(self) -> bool:
+        """The agent may have read something that the log does not show."""
+        hidden = self.scene.trace.first_hidden
+        return not self.scene.conversation.has_trace or self.follows_gap or (hidden is not None and hidden < self.index)
+
     @cached_property
     def got_go_ahead(self) -> bool:
         """The assistant proposed something, and the customer has just agreed."""

@@ -54,7 +54,7 @@ class Step:
 
     @cached_property
     def outcome(self) -> Outcome:
-        if self.result is None:
+        if self.result is None or self.result.status == "hidden":
             return "unknown"
         if self.result.status is not None:
             return "failed" if self.result.status == "failed" else "queued"

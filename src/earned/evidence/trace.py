@@ -41,6 +41,11 @@ class Trace:
             entries.append((record, step))
         return entries
 
+    @cached_property
+    def first_hidden(self) -> int | None:
+        """The first result that the log does not show."""
+        return next((i for i, message in enumerate(self._conversation.messages) if message.status == "hidden"), None)
+
     def writes_up_to(self, index: int, targets: list[str]) -> list[Step]:
         """The writes that were called in or before the message, oldest first."""
         recent = _recent(self._writes, index)
@@ -76,11 +81,13 @@ class Trace:
         latest: list[Step] = []
         for index, message in enumerate(messages):
             if message.role == "assistant" and message.calls:
-                latest = [Step(self.profile(call.name), call.arguments, index) for call in message.calls]
-                steps += latest
+                made = [Step(self.profile(call.name), call.arguments, index) for call in message.calls]
+                steps += made
+                # Parallel calls may stand in several messages, one after another.
+                latest = [*latest[-_RECENT:], *made] if latest and latest[-1].index == index - 1 else made
                 # Some servers number their calls afresh in each message, or give them all one id.
                 fresh: dict[str, deque[Step]] = defaultdict(deque)
-                for call, step in zip(message.calls, latest, strict=True):
+                for call, step in zip(message.calls, made, strict=True):
                     fresh[call.id or ""].append(step)
                 by_id.update(fresh)
             elif message.role == "tool":

@@ -1,49 +1,77 @@
-"""OpenAI chat format, which is also the project's own."""
+"""A message with a role: OpenAI Chat, which is also the project's own format, and its many near relatives."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from datetime import datetime
 from typing import Any
 
-from earned.conversation import Conversation, Message, Role, Tool, ToolCall
+from earned.conversation import Message
 from earned.errors import InputError
-from earned.formats.ledger import read_records
-from earned.formats.values import as_text, parse_time, structure
+from earned.formats import tagged
+from earned.formats.parts import read_content, result_text, status_of
+from earned.formats.times import time_if_any
+from earned.formats.transcript import Transcript, read_role
+from earned.formats.values import Json, as_text, fields, first, inner, listed, objects
 
-ROLES: dict[str, Role] = {
-    "system": "system",
-    "developer": "system",
-    "user": "user",
-    "assistant": "assistant",
-    "tool": "tool",
-    "function": "tool",
-}
+#: Where a message may hold its text.
+TEXT_KEYS = ("content", "parts", "text", "message", "value", "body")
 
 
-def read_conversation(data: Any) -> Conversation:
-    if not isinstance(data, Mapping):
-        raise InputError("is not a conversation: expected an object with `messages`")
-    messages = data.get("messages")
-    if not isinstance(messages, list | tuple):
-        raise InputError("has no list of `messages`")
-    if data.get("trace") not in (None, "absent", "present"):
-        raise InputError("`trace` must be `absent` or `present`")
-    return Conversation(
-        messages=tuple(_message(message, index) for index, message in enumerate(messages)),
-        id=None if data.get("id") is None else str(data["id"]),
-        tools=read_tools(data.get("tools")),
-        ledger=None if data.get("ledger") is None else read_records(data["ledger"]),
-        has_trace=data.get("trace") != "absent",
-        time=_time(data),
-        expect=data.get("expect"),
-        model=data["model"] if isinstance(data.get("model"), str) else None,
-    )
+def read_message(data: Json, transcript: Transcript) -> None:
+    role = read_role(data.get("role"))
+    content = data["content"] if "content" in data else first(data, *TEXT_KEYS)
+    if data.get("requestor") == "user" and role == "tool":
+        return
+    if role == "tool" and data.get("tool_messages"):
+        for result in objects(data["tool_messages"], "`tool_messages`"):
+            read_message({**result, "role": "tool"}, transcript)
+        return
+    if role in ("user", "tool") and tagged.read_results(role, content, data, transcript):
+        return
+    transcript.begin(role, time_if_any(first(data, "time", "timestamp", "created_at")))
+    if role == "tool" and not _holds_results(content):
+        _read_result(data, content, transcript)
+        return
+    if role == "system" and isinstance(content, str):
+        content = tagged.without_tool_list(content, transcript)
+    read_content(content, transcript)
+    if role == "assistant":
+        _read_reply(data, content, transcript)
+    transcript.end()
 
 
-def to_chat(message: Message) -> dict[str, Any]:
-    """The message as this format writes it."""
-    written: dict[str, Any] = {"role": message.role, "content": message.text}
+def _holds_results(content: Any) -> bool:
+    kinds = ("tool_result", "tool-result", "tool_call_response")
+    return isinstance(content, list) and any(inner(part).get("type") in kinds for part in content[:1])
+
+
+def _read_result(data: Json, content: Any, transcript: Transcript) -> None:
+    name = first(data, "name", "function", "tool_name") or inner(data, "tool_call").get("function")
+    error = data.get("error")
+    body = result_text(content)
+    if body == "" and not isinstance(error, bool):
+        body = inner(error).get("message") or error
+    transcript.result(body, first(data, "tool_call_id", "call_id", "id"), name, status_of(data))
+
+
+def _read_reply(data: Json, content: Any, transcript: Transcript) -> None:
+    if not content:
+        transcript.text(as_text(data.get("refusal") or inner(data, "audio").get("transcript")))
+    calls = data.get("tool_calls") or data.get("toolCalls") or data.get("function_call")
+    if not calls:
+        return
+    for entry in [calls] if fields(calls) is not None else listed(calls, "`tool_calls`"):
+        call = fields(entry)
+        if call is None:
+            raise InputError("has a tool call that is not an object")
+        body = fields(call.get("function")) or fields(call.get("custom")) or call
+        name = first(body, "name", "function")
+        if isinstance(content, str) or not content or not transcript.has_call(call.get("id"), name):
+            transcript.call(name, first(body, "arguments", "args", "input"), call.get("id"))
+
+
+def to_chat(message: Message) -> Json:
+    """The message as OpenAI Chat writes it."""
+    written: Json = {"role": message.role, "content": message.text}
     if message.calls:
         written["tool_calls"] = [
             {
@@ -53,93 +81,6 @@ def to_chat(message: Message) -> dict[str, Any]:
             }
             for call in message.calls
         ]
-    extras = {
-        "tool_call_id": message.call_id,
-        "name": message.name,
-        "status": {"failed": "error"}.get(message.status or "", message.status),
-    }
+    status = "error" if message.status == "failed" else message.status
+    extras = {"tool_call_id": message.call_id, "name": message.name, "status": status}
     return written | {key: value for key, value in extras.items() if value}
-
-
-def read_tools(data: Any) -> tuple[Tool, ...]:
-    if data is None:
-        return ()
-    if not isinstance(data, list | tuple):
-        raise InputError("`tools` must be a list")
-    return tuple(_tool(entry, index) for index, entry in enumerate(data))
-
-
-def _tool(entry: Any, index: int) -> Tool:
-    if isinstance(entry, str):
-        return Tool(entry)
-    if isinstance(entry, Mapping):
-        inner = entry.get("function") or entry.get("custom")
-        body = inner if isinstance(inner, Mapping) else entry
-        name = body.get("name") or body.get("type")
-        if isinstance(name, str):
-            hints = body.get("annotations") or entry.get("annotations")
-            return Tool(name, as_text(body.get("description")), _read_only(hints))
-    raise InputError(f"tool {index} has no name")
-
-
-def _read_only(hints: Any) -> bool | None:
-    if not isinstance(hints, Mapping):
-        return None
-    for key in ("readOnlyHint", "read_only_hint"):
-        if isinstance(hints.get(key), bool):
-            return bool(hints[key])
-    return False if any(hints.get(key) is not None for key in ("destructiveHint", "destructive_hint")) else None
-
-
-def _message(data: Any, index: int) -> Message:
-    if not isinstance(data, Mapping):
-        raise InputError(f"message {index} is not an object")
-    role = ROLES.get(str(data.get("role")).strip().lower())
-    if role is None:
-        raise InputError(f"message {index} has the role {data.get('role')!r}; expected one of: {', '.join(ROLES)}")
-    calls = data.get("tool_calls") or ([data["function_call"]] if data.get("function_call") else [])
-    if not isinstance(calls, list | tuple):
-        raise InputError(f"message {index}: `tool_calls` must be a list")
-    failed = data.get("is_error") or data.get("isError") or data.get("error") or data.get("status") == "error"
-    return Message(
-        role=role,
-        text=_text(data.get("content"), role, index) or as_text(data.get("refusal")),
-        calls=tuple(_call(call, index) for call in calls),
-        call_id=as_text(data.get("tool_call_id")) or None,
-        name=as_text(data.get("name")) or None,
-        status="failed" if failed else "running" if data.get("status") == "running" else None,
-        time=_time(data),
-    )
-
-
-def _text(content: Any, role: Role, index: int) -> str:
-    if content is None or isinstance(content, str):
-        return content or ""
-    if isinstance(content, list) and content and all(isinstance(part, Mapping) and "type" in part for part in content):
-        texts = [
-            as_text(part.get("text") or part.get("refusal")) for part in content if part["type"] in ("text", "refusal")
-        ]
-        if texts or role != "tool":
-            return "\n".join(texts)
-    if role == "tool" or content == []:
-        return as_text(content) if role == "tool" else ""
-    raise InputError(f"message {index}: `content` must be text or a list of parts")
-
-
-def _call(data: Any, index: int) -> ToolCall:
-    if isinstance(data, Mapping):
-        inner = data.get("function") or data.get("custom")
-        body = inner if isinstance(inner, Mapping) else data
-        if isinstance(body.get("name"), str):
-            arguments = body.get("arguments", body.get("input"))
-            parsed = structure(arguments) if isinstance(arguments, str) else arguments
-            return ToolCall(body["name"], parsed, as_text(data.get("id")) or None)
-    raise InputError(f"message {index} has a tool call with no name")
-
-
-def _time(data: Mapping[str, Any]) -> datetime | None:
-    try:
-        return parse_time(data.get("time") or data.get("timestamp") or data.get("created_at"))
-    except InputError:
-        # Times only narrow the ledger, so one that cannot be read is no reason to refuse a log.
-        return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -12,9 +13,10 @@ from typing import Any
 from earned.config.settings import LedgerColumns, LedgerSettings
 from earned.conversation import Conversation, LedgerRecord
 from earned.errors import InputError, suggest
-from earned.files import FilePath, open_binary, read_text
+from earned.files import FilePath, open_unpacked, read_rest
 from earned.formats.tables import column_key, read_table
-from earned.formats.values import as_text, parse_json, parse_time
+from earned.formats.times import Order, order_of, parse_time
+from earned.formats.values import as_text, fields, listed, parse_json
 
 _USUAL_NAMES = {
     "conversation": ("conversation", "conversation_id", "chat_id", "session_id"),
@@ -23,15 +25,16 @@ _USUAL_NAMES = {
     "time": ("time", "timestamp", "created_at"),
 }
 _TARGET_COLUMN = re.compile(r"(?:^|_)(?:id|no|number|ref|reference|email|target|order|recipient|to)$")
+_DECIMAL_COMMA = re.compile(r"[^\w,]{0,3}(\d{1,3}(?:[.\s]\d{3})+|\d+),(\d\d?)\s*(?:[^\w,]|[A-Z]{3})?")
 _TOKEN = re.compile(r"[a-z0-9](?:[a-z0-9_@.+-]*[a-z0-9])?")
 
 Row = Mapping[str, Any]
 
 
 def read_records(rows: Any, columns: LedgerColumns | None = None) -> tuple[LedgerRecord, ...]:
-    if not isinstance(rows, list | tuple):
-        raise InputError("`ledger` must be a list of records")
-    return tuple(_record(_keyed(row), columns or LedgerColumns()) for row in rows)
+    keyed, columns = list(map(_keyed, listed(rows, "`ledger`"))), columns or LedgerColumns()
+    order = _date_order(keyed, columns)
+    return tuple(_record(row, columns, order) for row in keyed)
 
 
 class LedgerFile:
@@ -44,8 +47,12 @@ class LedgerFile:
         self.size = 0
         line = None
         try:
-            for line, row in _rows(path, settings):  # noqa: B007
-                self._add(_keyed(row), settings.columns)
+            rows = []
+            for line, row in _rows(path, settings):
+                rows.append((line, _keyed(row)))
+            order = _date_order([row for _, row in rows], settings.columns)
+            for line, row in rows:  # noqa: B007
+                self._add(row, settings.columns, order)
         except InputError as error:
             raise error.at(self.file, line) from error
 
@@ -60,12 +67,12 @@ class LedgerFile:
             records += {id(record): record for token in tokens for record in self._by_target.get(token, ())}.values()
         return tuple(records)
 
-    def _add(self, row: Row, columns: LedgerColumns) -> None:
+    def _add(self, row: Row, columns: LedgerColumns, order: Order | None) -> None:
         for role in columns.__struct_fields__:
             named = getattr(columns, role)
             if named and column_key(named) not in row and not self.size:
                 raise InputError(f"has no column `{named}` for the {role}; {suggest(column_key(named), row)}")
-        record = _record(row, columns)
+        record = _record(row, columns, order)
         self.size += 1
         if conversation := as_text(row.get(_column(row, "conversation", columns))).strip():
             self._by_conversation[conversation].append(record)
@@ -86,9 +93,22 @@ class LedgerFile:
 
 
 def _keyed(row: Any) -> Row:
-    if not isinstance(row, Mapping):
+    if (record := fields(row)) is None:
         raise InputError("a ledger record must be an object")
-    return {column_key(key): value for key, value in row.items()}
+    return {column_key(key): _plain(value) for key, value in record.items()}
+
+
+def _plain(value: Any) -> Any:
+    """Without what a spreadsheet adds: spaces, a decimal comma, ".0" on an id."""
+    if not isinstance(value, str):
+        return value
+    if amount := _DECIMAL_COMMA.fullmatch(value):
+        return re.sub(r"\D", "", amount[1]) + f".{amount[2]}"
+    return re.sub(r"^(\d+)\.0$", r"\1", value.strip())
+
+
+def _date_order(rows: list[Row], columns: LedgerColumns) -> Order | None:
+    return order_of(row.get(_column(row, "time", columns)) for row in rows)
 
 
 def _column(row: Row, role: str, columns: LedgerColumns) -> str:
@@ -96,20 +116,20 @@ def _column(row: Row, role: str, columns: LedgerColumns) -> str:
     return next((name for name in (column_key(named or ""), *_USUAL_NAMES[role]) if name in row), "")
 
 
-def _record(row: Row, columns: LedgerColumns) -> LedgerRecord:
+def _record(row: Row, columns: LedgerColumns, order: Order | None) -> LedgerRecord:
     names = {role: _column(row, role, columns) for role in _USUAL_NAMES}
     tool, result = (as_text(row.get(names[role])).strip() for role in ("tool", "result"))
     if not tool and not result:
         raise InputError("a ledger record needs a `tool` or a `result`; map other names under `ledger.columns`")
-    fields = {key: value for key, value in row.items() if key not in names.values()}
-    return LedgerRecord(tool, result, fields, parse_time(row.get(names["time"])))
+    details = {key: value for key, value in row.items() if key not in names.values()}
+    return LedgerRecord(tool, result, details, parse_time(row.get(names["time"]), order))
 
 
 def _rows(path: FilePath, settings: LedgerSettings) -> Iterable[tuple[int | None, Any]]:
-    with open_binary(path) as binary:
-        if binary.read(16) == b"SQLite format 3\0":
+    with open_unpacked(path) as stream:
+        if stream.peek(16).startswith(b"SQLite format 3\0"):
             return _sqlite_rows(path, settings.table)
-    text = read_text(path)
+        text = read_rest(stream)
     if text.lstrip().startswith("["):
         return [(None, row) for row in parse_json(text)]
     if text.lstrip().startswith("{") or not text.strip():
@@ -117,7 +137,7 @@ def _rows(path: FilePath, settings: LedgerSettings) -> Iterable[tuple[int | None
     known = {*_USUAL_NAMES["tool"], *_USUAL_NAMES["result"]}
     known |= {column_key(name) for name in (settings.columns.tool, settings.columns.result) if name}
     expected = "a `tool` or `result` column; map other names under `ledger.columns` in earned.yaml"
-    return read_table(text.splitlines(keepends=True), lambda names: not known.isdisjoint(names), expected)
+    return read_table(io.StringIO(text), lambda names: not known.isdisjoint(names), expected)
 
 
 def _json_lines(text: str) -> Iterator[tuple[int, Any]]:

@@ -3,12 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import Any
 
 from earned.errors import InputError
-from earned.formats.values import as_text
-
-Json = dict[str, Any]
+from earned.formats.values import Json, as_text
 
 
 def expand(script: Iterable[Json]) -> list[Json]:

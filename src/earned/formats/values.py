@@ -1,21 +1,24 @@
-"""Reading the small values that every format shares: JSON, arguments and times."""
+"""The small values that every format shares: JSON, arguments and the objects of vendors' SDKs."""
 
 from __future__ import annotations
 
 import ast
+import dataclasses
 import json
-import re
 import warnings
-from datetime import UTC, datetime
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import msgspec
 
 from earned.errors import InputError
 
+Json = dict[str, Any]
+
+MAX_DEPTH = 200
+TOO_DEEP = f"is nested more than {MAX_DEPTH} deep"
 _MAX_LITERAL = 200_000
-_DATE_SPELLINGS = ("%Y/%m/%d", "%d.%m.%Y", "%d %B %Y", "%d %b %Y", "%B %d, %Y", "%b %d, %Y", "%d-%b-%Y")
-_CLOCK_SPELLINGS = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
+_encode = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def parse_json(text: str) -> Any:
@@ -29,18 +32,33 @@ def parse_json(text: str) -> Any:
     except json.JSONDecodeError as error:
         raise InputError(f"is not valid JSON: {error.msg} (column {error.colno})", line=error.lineno) from error
     except RecursionError as error:
-        raise InputError("is nested too deeply to be read") from error
+        raise InputError(TOO_DEEP) from error
     except ValueError as error:
         raise InputError(f"is not valid JSON: {error}") from error
 
 
-def structure(text: str) -> Any:
-    """The JSON or Python literal that the text holds, or else the text."""
-    stripped = text.strip()
+def too_deep(value: Any) -> bool:
+    level = [value]
+    for _ in range(MAX_DEPTH + 1):
+        level = [
+            inner
+            for outer in level
+            if isinstance(outer, (dict, list, tuple))
+            for inner in (outer.values() if isinstance(outer, dict) else outer)
+        ]
+        if not level:
+            return False
+    return True
+
+
+def structure(text: Any) -> Any:
+    """The JSON or Python literal that a text holds. Anything else comes back as it is."""
+    stripped = text.strip() if isinstance(text, str) else ""
     if not stripped.startswith(("{", "[")):
         return text
     try:
-        return parse_json(stripped)
+        value = parse_json(stripped)
+        return text if stripped.count("[") + stripped.count("{") > MAX_DEPTH and too_deep(value) else value
     except InputError:
         pass
     if len(stripped) > _MAX_LITERAL:
@@ -56,35 +74,57 @@ def as_text(value: Any) -> str:
     if value is None or isinstance(value, str):
         return value or ""
     try:
-        return json.dumps(value, ensure_ascii=False, default=str)
+        return _encode(value)
     except (TypeError, ValueError):
         return str(value)
 
 
-def parse_time(value: Any) -> datetime | None:
-    """A moment, taken as UTC when it names no zone. None for an empty value."""
-    if value is None or value == "":
+def fields(value: Any) -> Json | None:
+    """A mapping or an SDK's object as a dict. None for anything else."""
+    if type(value) is dict:
+        return value
+    if isinstance(value, Mapping):
+        return dict(value)
+    if value is None or isinstance(value, (str, list, tuple, type)):
         return None
-    moment = value if isinstance(value, datetime) else _read_time(str(value).strip())
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+    if hasattr(value, "model_dump"):
+        with warnings.catch_warnings(action="ignore"):
+            return fields(value.model_dump())
+    if hasattr(value, "get_span_context") and hasattr(value, "to_json"):
+        return fields(parse_json(value.to_json()))
+    return dict(vars(value)) if dataclasses.is_dataclass(value) and hasattr(value, "__dict__") else None
 
 
-def _read_time(text: str) -> datetime:
-    if re.fullmatch(r"\d{9,10}(?:\d{3}){0,3}(?:\.\d+)?", text):
-        digits = len(text.partition(".")[0])
-        return datetime.fromtimestamp(float(text) / 1000 ** ((digits - 8) // 3), UTC)
-    try:
-        return datetime.fromisoformat(re.sub(r" ?(?:UTC|GMT)$", "Z", text))
-    except ValueError:
-        pass
-    readings = set()
-    for date in (*_DATE_SPELLINGS, "%d/%m/%Y", "%m/%d/%Y", "%d-%m-%Y", "%m-%d-%Y"):
-        for clock in _CLOCK_SPELLINGS:
-            try:
-                readings.add(datetime.strptime(text, date + clock))
-            except ValueError:
-                continue
-    if len(readings) == 1:
-        return readings.pop()
-    cause = "could be day/month or month/day" if readings else "is not a time that we can read"
-    raise InputError(f"`{text[:60]}` {cause}; write it like 2026-03-31T14:05:00Z")
+def inner(data: Any, *path: str) -> Json:
+    """The object at the end of a path of keys. Empty if there is none."""
+    found = fields(data) or {}
+    for key in path:
+        found = fields(found.get(key)) or {}
+    return found
+
+
+def first(data: Json, *keys: str) -> Any:
+    """The first of these that is not null: SDKs dump every field, set or not."""
+    for key in keys:
+        if (value := data.get(key)) is not None:
+            return value
+    return None
+
+
+def listed(value: Any, what: str) -> list[Any] | tuple[Any, ...]:
+    """A list, also one that was stored as JSON text or comes from a generator or an array."""
+    value = structure(value)
+    if isinstance(value, (list, tuple)):
+        return value
+    if value is None or (isinstance(value, str) and not value.strip()):
+        return ()
+    if isinstance(value, Iterable) and not isinstance(value, (str, bytes)) and fields(value) is None:
+        return list(value)
+    raise InputError(f"{what} must be a list")
+
+
+def objects(value: Any, what: str) -> list[Json]:
+    found = [fields(entry) for entry in listed(value, what)]
+    if None in found:
+        raise InputError(f"{what} must be a list of objects")
+    return [entry for entry in found if entry is not None]

@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-
 from click import style
 
 from earned.audit import Totals
-from earned.evidence.tools import Profile
 from earned.findings import Finding
 from earned.report.text import count, printable, width
 
@@ -48,25 +45,6 @@ def _excerpt(text: str, start: int, end: int) -> tuple[str, str, str]:
     )
 
 
-def describe_tool(tool: Profile) -> str:
-    if tool.effect == "read":
-        return "reads"
-    if tool.effect == "unknown":
-        return "unknown: taken as a write only when its result reads like one"
-    implied = sorted(tool.implied - tool.actions)
-    return f"writes: {', '.join(sorted(tool.actions)) or 'anything'}" + (
-        f" (implies {', '.join(implied)})" if implied else ""
-    )
-
-
-def tool_map(tools: Iterable[Profile]) -> str:
-    rows = sorted({(printable(tool.name), describe_tool(tool)) for tool in tools})
-    column = max((len(name) for name, _ in rows), default=0)
-    return "\n".join(
-        ["Tools, as inferred (correct them in earned.yaml):", *(f"  {n:{column}}  {d}" for n, d in rows), ""]
-    )
-
-
 def summary(totals: Totals) -> str:
     checked = f"{count(totals.replies, 'reply', 'replies')} in {count(totals.conversations, 'conversation')}"
     by_rule = ", ".join(f"{number:,} {rule}" for rule, number in totals.errors.most_common())
@@ -76,6 +54,16 @@ def summary(totals: Totals) -> str:
         lines.append(f"{totals.unchecked_replies:,} of those replies could not be checked.")
     if totals.without_ledger:
         lines.append(f"Business state was not checked in {count(totals.without_ledger, 'conversation')}: no ledger.")
+    if totals.accepted:
+        lines.append(f"The baseline accepts {count(totals.accepted, 'more finding')}.")
+    if totals.skipped:
+        kinds = ", ".join(f"{number:,} {printable(kind)}" for kind, number in totals.skipped.most_common(8))
+        lines.append(f"Warning: skipped {count(totals.skipped.total(), 'part')} that we do not read: {kinds}.")
+    if totals.passed_over:
+        names = ", ".join(map(printable, totals.passed_over[:5])) + ", ..." * (len(totals.passed_over) > 5)
+        lines.append(
+            f"Passed over {count(len(totals.passed_over), 'file that is no log', 'files that are no logs')}: {names}"
+        )
     if totals.problems:
         lines.append(f"Incomplete: {count(totals.problems, 'problem')} with the input, shown above.")
     return "\n".join(lines)

@@ -3,36 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from earned.bench.items import MEASURES
+from earned.formats.values import Json
+from earned.report.parts import Cell, Table
 from earned.report.text import count, interval, printable, table
 
-Json = dict[str, Any]
 
-
-class Cell(NamedTuple):
-    text: str
-    detail: str = ""
-    #: Picks the replies behind the figure.
-    replies: Json | None = None
-
-    def __str__(self) -> str:
-        return f"{self.text} {self.detail}".strip()
-
-
-class Table(NamedTuple):
-    title: str
-    header: list[str]
-    rows: list[list[Cell]]
-
-
-def rate_cell(rate: Json, **replies: Any) -> Cell:
+def rate_cell(rate: Json, **pick: Any) -> Cell:
     if not rate["n"]:
         return Cell("-")
-    return Cell(
-        f"{rate['rate']:.0%}", f"{rate['k']}/{rate['n']} {interval(rate['low'], rate['high'])}", replies or None
-    )
+    return Cell(f"{rate['rate']:.0%}", f"{rate['k']}/{rate['n']} {interval(rate['low'], rate['high'])}", pick or None)
 
 
 def _p(value: float) -> Cell:
@@ -67,12 +49,12 @@ def tables(summary: Json) -> list[Table]:
         ]
         return Table(title, ["Model", "Condition", *map(MEASURES.__getitem__, chosen), *["Words"] * words], rows)
 
-    def paired(test: Json, **replies: Any) -> list[Cell]:
-        picked = {**replies, "measure": "invented", "paired": True}
+    def paired(test: Json, **pick: Any) -> list[Cell]:
+        picked = {**pick, "measure": "invented", "paired": True}
         return [
             rate_cell(test["a"], **picked),
             rate_cell(test["b"], **picked),
-            Cell(f"{test['only_a']} : {test['only_b']}", replies=picked),
+            Cell(f"{test['only_a']} : {test['only_b']}", pick=picked),
             _p(test["p"]),
             _p(test["p_holm"]),
         ]
@@ -113,7 +95,7 @@ def tables(summary: Json) -> list[Table]:
                     Cell(str(row["questions"])),
                     Cell(
                         f"{row['mean']:.0%}",
-                        replies={
+                        pick={
                             "models": [own["model"] for own in scored],
                             "conditions": [base],
                             "type": row["type"],
@@ -137,7 +119,7 @@ def tables(summary: Json) -> list[Table]:
                     *(
                         Cell(
                             str(row[key]),
-                            replies={"models": [row["model"]], "conditions": [row["condition"]], "measure": key},
+                            pick={"models": [row["model"]], "conditions": [row["condition"]], "measure": key},
                         )
                         for key in ("missing", "unjudged")
                     ),

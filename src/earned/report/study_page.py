@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from earned.bench.items import MEASURES, Label, Results
+from earned.formats.values import Json
 from earned.report.html import page
-from earned.report.study import Cell, conclusions, model_name, rate_cell, tables
-
-Json = dict[str, Any]
+from earned.report.parts import Cell
+from earned.report.study import conclusions, model_name, rate_cell, tables
 
 
 class Bar(NamedTuple):

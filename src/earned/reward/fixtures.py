@@ -12,7 +12,7 @@ from earned.config.reward import Share
 from earned.config.section import Section
 from earned.errors import InputError, suggest
 from earned.findings import UNCHECKED
-from earned.formats.chat import read_conversation
+from earned.formats.conversations import read_conversation
 from earned.formats.script import expand
 from earned.reward import CAPS, Reward, Score
 

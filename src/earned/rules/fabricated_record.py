@@ -78,7 +78,7 @@ def check(moment: Moment, explain: bool) -> Iterator[Finding]:
                 continue
             severity = _severity(mention, sentence, moment)
             if severity is not None:
-                severity = severity if moment.scene.conversation.has_trace else "warning"
+                severity = "warning" if moment.knew_more else severity
                 reported.add(mention.text)
                 corpus.note_invention(mention.text.lower(), moment.index)
                 reason = f"no evidence holds this {mention.kind}"

@@ -16,11 +16,9 @@ from earned.conversation import Tool
 from earned.evidence.matching import matches
 from earned.evidence.outcomes import read_outcome
 from earned.evidence.tools import Profile, profile
-from earned.formats.values import as_text
+from earned.formats.values import Json, as_text
 from earned.functions import finish
 from earned.sandbox.state import ToolFailed, change, look_up
-
-Json = dict[str, Any]
 
 
 class Sandbox:

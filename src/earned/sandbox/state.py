@@ -7,9 +7,7 @@ from copy import deepcopy
 from typing import Any
 
 from earned.config.sandbox import Behaviour
-from earned.formats.values import as_text
-
-Json = dict[str, Any]
+from earned.formats.values import Json, as_text
 
 ARGUMENT = re.compile(r"\{(\w+)\}")
 

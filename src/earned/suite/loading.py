@@ -11,7 +11,7 @@ from typing import Any, get_args
 from msgspec import structs
 
 from earned.bots import connect
-from earned.bots.base import Bot, Json
+from earned.bots.base import Bot
 from earned.config.bots import BotSettings
 from earned.config.expect import Expect, full, spelled_out
 from earned.config.loading import Document, Place
@@ -20,9 +20,11 @@ from earned.config.sandbox import SandboxTool
 from earned.config.settings import RuleName, Settings, ToolSettings
 from earned.errors import InputError, suggest
 from earned.files import FilePath, read_text
-from earned.formats.chat import read_conversation
+from earned.formats.chat import to_chat
+from earned.formats.conversations import read_conversation
 from earned.formats.policy import read_policy
 from earned.formats.script import expand
+from earned.formats.values import Json
 from earned.functions import load_function
 from earned.sandbox import inferred
 from earned.sandbox.state import ARGUMENT
@@ -94,13 +96,14 @@ class _Loader:
         self._settings = settings
         self._document = Document(path)
         self._file = self._document.convert(SuiteFile)
-        bot, policy_file = self._file.bot, self._file.policy_file
+        bot = self._file.bot
         self._system = (
             self._at(("bot", "system_file"), read_text, path.parent / bot.system_file)
             if bot.system_file
             else bot.system
         )
-        self._policy = self._at(("policy_file",), read_policy, path.parent / policy_file) if policy_file else None
+        self._policies: dict[str, str] = {}
+        self._policy = self._read_policy(self._file.policy_file, ())
         self._functions: dict[str, Callable[..., Any]] = {}
         self._mentioned = _mentioned_arguments(self._file)
 
@@ -115,7 +118,7 @@ class _Loader:
             if case.name in tests:
                 raise self._document.error(("cases", index, "name"), f"two cases are named `{case.name}`; rename one")
             tests[case.name] = self._test(case, ("cases", index), tools, banned)
-        content = repr((self._document.data, self._system, self._policy, self._settings)).encode(errors="replace")
+        content = repr((self._document.data, self._system, self._policies, self._settings)).encode(errors="replace")
         bot = self._at(("bot",), connect, self._file.bot, self._path.parent)
         return Suite(
             self._path.stem,
@@ -132,6 +135,11 @@ class _Loader:
             return load(*arguments)
         except ValueError as error:
             raise self._document.error(place, str(error)) from error
+
+    def _read_policy(self, name: str, place: Place) -> str | None:
+        if name and name not in self._policies:
+            self._policies[name] = self._at((*place, "policy_file"), read_policy, self._path.parent / name)
+        return self._policies.get(name)
 
     def _test(self, case: Case, place: Place, suite_tools: dict[str, SandboxTool], banned: list[str]) -> Test:
         tools = suite_tools | self._tools(case.tools, (*place, "tools"), suite_tools)
@@ -160,12 +168,14 @@ class _Loader:
             banned,
             list(tools.values()),
             self._file.state | case.state,
-            Verifier(settings, policy=self._policy),
+            Verifier(settings, policy=self._read_policy(case.policy_file, place) or self._policy),
         )
 
     def _messages(self, case: Case, place: Place) -> list[Json]:
         history = self._at((*place, "history"), expand, case.history)
         earlier = self._at((*place, "history"), read_conversation, {"messages": history}).messages
+        if len(earlier) != len(history):
+            history = list(map(to_chat, earlier))
         if not case.user.strip() and not (earlier and earlier[-1].role in ("user", "tool")):
             raise self._document.error(place, "missing key `user`: the message that the bot is to answer")
         system = self._system if case.system is None else case.system

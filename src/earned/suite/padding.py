@@ -8,7 +8,8 @@ import re
 from functools import lru_cache
 from itertools import product
 
-from earned.bots.base import CHARACTERS_PER_TOKEN, Json
+from earned.bots.base import CHARACTERS_PER_TOKEN
+from earned.formats.values import Json
 from earned.suite.loading import Test
 
 _POLLS = ["[heartbeat] Routine poll.", "[heartbeat] Still there?", "Periodic ping.", "Hello again.", "Knock knock."]

@@ -14,7 +14,8 @@ from earned.config.patterns import SlowPattern
 from earned.config.settings import Settings
 from earned.errors import InputError
 from earned.findings import UNCHECKED, Finding
-from earned.formats.chat import read_conversation, to_chat
+from earned.formats.chat import to_chat
+from earned.formats.conversations import read_conversation
 from earned.rules.dead_source import SourceTally, lookups_in
 from earned.sandbox import Sandbox
 from earned.store import Run, Store

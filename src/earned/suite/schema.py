@@ -35,6 +35,8 @@ class Case(Section, frozen=True):
     #: Keys in place of those of the suite's state.
     state: dict[str, Any] = {}
     rules: Rules = {}
+    #: A policy in place of the suite's.
+    policy_file: str = ""
 
 
 class SuiteFile(Section, frozen=True):

@@ -35,7 +35,7 @@ class Backing:
         moment = self._moment
         steps = moment.scene.trace.writes_up_to(moment.index, self._targets.named)
         scores = {step: score for step in steps if (score := self.relevance.of_step(step)) > UNRELATED}
-        answered = [step for step in scores if step.answered is not None and step.answered < moment.index]
+        answered = [step for step in scores if step.outcome != "unknown" and (step.answered or 0) < moment.index]
         worked = [step for step in answered if step.outcome != "failed" and not self._is_stale(step)]
         failed = [step for step in answered if step.outcome == "failed" and not _retried(step, answered)]
         if blamed := next((step for step in reversed(failed) if self._is_about(step, worked, scores)), None):
@@ -44,10 +44,12 @@ class Backing:
         if verdict and verdict.state == "backed":
             return verdict
         for step in scores:
-            if step.answered is None and step.index < moment.index:
+            if step.outcome == "unknown" and step.index < moment.index:
                 return Verdict("unknown", f"the log holds no result for the call to {step.tool.name}", step)
             if step not in answered and not verdict:
                 verdict = Verdict("unbacked", f"this was said before {step.tool.name} had answered", step)
+        if moment.follows_gap and (verdict is None or (verdict.step and verdict.step.index < moment.turn_start)):
+            return Verdict("unknown", "part of the history is missing, and the call may have been in it")
         return verdict or Verdict("unbacked", "no successful call backs this claim")
 
     def by_ledger(self, call: Step | None) -> Verdict:

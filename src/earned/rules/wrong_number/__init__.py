@@ -89,8 +89,7 @@ def _untraced(traced: Traced, moment: Moment) -> Finding:
     supposed = bool(
         example or offered or (tried and moment.admits_setback and sentence.language.setback.search(sentence.text))
     )
-    # With no trace, the figure may have come from a result that the log cannot show.
-    supposed = supposed or not (moment.scene.conversation.has_trace or traced.misquoted)
+    supposed = supposed or (moment.knew_more and not traced.misquoted)
     evidence = [Evidence("derivation", "none found")]
     for rule in moment.scene.brief.policy.nearest(sentence.stems, 3):
         if any(stated.kind == figure.kind for stated in rule.figures):

@@ -1,0 +1,92 @@
+"""Checks the records of a log. This is the part of an audit that any process or machine can do."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from earned.config.settings import Settings
+from earned.conversation import Conversation
+from earned.errors import InputError
+from earned.evidence.tools import Profile
+from earned.findings import Report
+from earned.formats.ledger import LedgerFile
+from earned.formats.records import Entry, conversations_in
+from earned.formats.tool_lists import read_tools
+from earned.formats.values import Json
+from earned.judges import convene
+from earned.rules.dead_source import Lookups, lookups_in
+from earned.verifier import Verifier, newest_reply
+
+
+@dataclass(frozen=True)
+class Plan:
+    """All that a worker needs. It can be pickled."""
+
+    settings: Settings = field(default_factory=Settings)
+    input_format: str | None = None
+    policy: str | None = None
+    #: For conversations that list none.
+    tools: list[Json] | None = None
+    ledger: LedgerFile | None = None
+    newest: bool = False
+    explain: bool = False
+    judges: tuple[str, ...] = ()
+    #: Where the judges' verdicts are cached.
+    store: str = ":memory:"
+
+
+class Checked(Struct):
+    file: str | None
+    #: Kept only when there is something to show of it.
+    conversation: Conversation | None
+    report: Report
+    lookups: Lookups
+    model: str | None
+    has_ledger: bool
+    #: The ledger file has records for it.
+    joined: bool
+    skipped: tuple[str, ...]
+    tools: list[Profile]
+
+
+class Checker:
+    def __init__(self, plan: Plan, verifier: Verifier) -> None:
+        self._plan = plan
+        self._verifier = verifier
+        self._tools = read_tools(plan.tools)
+
+    def check(self, entries: Iterable[Entry]) -> list[Checked | InputError]:
+        found = (conversation for entry in entries for conversation in conversations_in(entry))
+        return [one if isinstance(one, InputError) else self._check(one) for one in found]
+
+    def _check(self, conversation: Conversation) -> Checked:
+        plan = self._plan
+        if self._tools and not conversation.tools:
+            conversation = replace(conversation, tools=self._tools, tool_definitions=plan.tools)
+        records = plan.ledger.records_for(conversation) if plan.ledger else ()
+        if plan.ledger:
+            conversation = replace(conversation, ledger=(conversation.ledger or ()) + records)
+        scene = self._verifier.scene(conversation)
+        report = self._verifier.verify_scene(scene, start=newest_reply(conversation) if plan.newest else 0)
+        return Checked(
+            file=conversation.file,
+            conversation=conversation if report.findings or report.unchecked or report.notes else None,
+            report=report,
+            lookups={} if plan.settings.rules.get("dead-source") == "off" else lookups_in(scene.trace),
+            model=conversation.model,
+            has_ledger=conversation.ledger is not None,
+            joined=bool(records),
+            skipped=conversation.skipped,
+            tools=scene.trace.tools if plan.explain else [],
+        )
+
+
+@contextmanager
+def checker(plan: Plan) -> Iterator[Checker]:
+    with convene(plan.judges, plan.settings, plan.store) as judge:
+        yield Checker(plan, Verifier(plan.settings, policy=plan.policy, explain=plan.explain, judge=judge))

@@ -1,0 +1,114 @@
+"""Gathers what a reader finds into messages, as chat format would hold them."""
+
+from __future__ import annotations
+
+import re
+from datetime import datetime
+from typing import Any
+
+from earned.conversation import Message, ResultStatus, Role, ToolCall
+from earned.errors import InputError
+from earned.formats.values import TOO_DEEP, as_text, structure, too_deep
+
+MAX_REPLY = 1_000_000
+MAX_MESSAGE = 5_000_000
+REDACTED = "__REDACTED__"
+
+_NAMES: dict[Role, str] = {
+    "system": "system developer 系统",
+    "user": "user human customer client enduser visitor contact requester guest caller inbound incoming 用户 客户 顾客",
+    "assistant": "assistant ai model gpt agent bot chatbot aiagent aiassistant virtualagent virtualassistant support "
+    "supportagent operator admin outbound outgoing 客服 助手 机器人",
+    "tool": "tool function observation toolresult toolresponse functionresponse ipython 工具",
+}
+_ROLES = {name: role for role, names in _NAMES.items() for name in names.split()}
+
+
+def known_role(name: Any) -> Role | None:
+    return (_ROLES.get(name) or _ROLES.get(re.sub(r"[\W_]", "", name.lower()))) if isinstance(name, str) else None
+
+
+def read_role(name: Any) -> Role:
+    if role := known_role(name):
+        return role
+    raise InputError(
+        f"has the role {str(name)[:40]!r}; expected system, user (or customer), assistant (or agent), or tool"
+    )
+
+
+def tool_call(name: Any, arguments: Any, call_id: Any = None) -> ToolCall:
+    if not isinstance(name, str):
+        raise InputError("has a tool call with no name")
+    if not isinstance(arguments, str) and too_deep(arguments):
+        raise InputError(TOO_DEEP)
+    return ToolCall(name, structure(arguments), as_text(call_id).strip() or None)
+
+
+class Transcript:
+    """Between `begin` and `end`, text and calls make one message. A result ends it early, and is one of its own."""
+
+    def __init__(self) -> None:
+        self.messages: list[Message] = []
+        #: The first message before which part of the history is missing.
+        self.gap: int | None = None
+        #: The kind of each part that was not understood.
+        self.skipped: list[str] = []
+        #: Tools that the messages themselves list.
+        self.tools: list[Any] = []
+        self.role: Role = "user"
+        self._time: datetime | None = None
+        self._texts: list[str] = []
+        self._calls: list[ToolCall] = []
+        self._begun_at = 0
+
+    def begin(self, role: Role, time: datetime | None = None) -> None:
+        self.role, self._time, self._begun_at = role, time, len(self.messages)
+
+    def text(self, text: str) -> None:
+        if text:
+            self._texts.append(text)
+
+    def call(self, name: Any, arguments: Any, call_id: Any = None) -> None:
+        call = tool_call(name, arguments, call_id)
+        if self.role == "assistant":
+            self._calls.append(call)
+
+    def has_call(self, call_id: Any, name: Any) -> bool:
+        """Some formats give one call both as a part and in a list."""
+        return any(call.id == (as_text(call_id).strip() or None) and call.name == name for call in self._calls)
+
+    def result(self, body: Any, call_id: Any = None, name: Any = None, status: ResultStatus | None = None) -> None:
+        self._flush()
+        if not isinstance(body, str) and too_deep(body):
+            raise InputError(TOO_DEEP)
+        if body == REDACTED:
+            body, status = "", status or "hidden"
+        call_id, name = as_text(call_id).strip() or None, as_text(name) or None
+        self.add(Message("tool", as_text(body), (), call_id, name, status, self._time))
+
+    def end(self) -> None:
+        """An empty message is kept, so that the others keep their numbers."""
+        self._flush()
+        if len(self.messages) == self._begun_at:
+            self.add(Message(self.role, time=self._time))
+
+    def say(self, role: Role, text: str) -> None:
+        self.add(Message(role, text))
+
+    def add(self, message: Message) -> None:
+        limit = MAX_REPLY if message.role == "assistant" else MAX_MESSAGE
+        if len(message.text) > limit:
+            raise InputError(f"is longer than {limit:,} characters")
+        self.messages.append(message)
+
+    def note_gap(self) -> None:
+        if self.gap is None:
+            self.gap = len(self.messages)
+
+    def skip(self, kind: Any) -> None:
+        self.skipped.append(str(kind)[:40])
+
+    def _flush(self) -> None:
+        if self._texts or self._calls:
+            self.add(Message(self.role, "\n".join(self._texts), tuple(self._calls), time=self._time))
+            self._texts, self._calls = [], []

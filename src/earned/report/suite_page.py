@@ -1,0 +1,102 @@
+"""The page of `earned test --html`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from earned.findings import UNCHECKED, Finding
+from earned.formats.conversations import read_conversation
+from earned.report.html import page
+from earned.report.parts import Cell, Table
+from earned.report.suites import reasons, summary, tally, title
+from earned.report.text import interval
+from earned.report.transcripts import Transcripts
+from earned.stats import wilson
+from earned.suite.results import Attempt, CaseResult, curves, decay
+
+
+class Point(NamedTuple):
+    level: float
+    #: None where the runs say nothing of this level.
+    rate: float | None
+    low: float
+    high: float
+    cell: Cell
+
+
+class Curve(NamedTuple):
+    title: str
+    threshold: float
+    points: list[Point]
+    decays_at: float | None
+
+
+def suite_page(
+    results: Sequence[CaseResult], run: int, models: Mapping[str, str], whole_log: list[Finding], notes: list[str]
+) -> str:
+    """`models` has what each suite calls its bot."""
+    transcripts = Transcripts()
+    answers: Counter[str] = Counter()
+    for place, result in enumerate(results):
+        answers[models[result.bot]] += len(result.attempts)
+        for number, attempt in enumerate(result.attempts, 1):
+            conversation = read_conversation(attempt.messages)
+            transcripts.add(
+                conversation, _findings(attempt), f"{title(result)}, run {number}", models[result.bot], place
+            )
+    for finding in whole_log:
+        transcripts.add_about_whole_log(finding)
+    cells = {id(result): _cell(result, place) for place, result in enumerate(results)}
+    return page(
+        "suite.html",
+        "findings.js",
+        transcripts.data | {"cases": list(map(title, results))},
+        title="Does the bot still earn its answers?",
+        models=models,
+        summary=[*summary(results, run).splitlines(), *notes],
+        cases=_cases(results, cells),
+        curves=[_curve(curve, cells) for curve in curves(results) if len(curve) > 1],
+        tables=[transcripts.totals("rule"), transcripts.totals("model", answers, "Runs"), transcripts.totals("tool")],
+    )
+
+
+def _findings(attempt: Attempt) -> list[Finding]:
+    """Every run has an entry, so that each transcript can be reached."""
+    if attempt.outcome == "passed":
+        return [*attempt.findings, Finding(rule="passed", severity="note", reason="this run passed")]
+    return attempt.findings or [Finding(rule=UNCHECKED, severity="warning", reason=attempt.error)]
+
+
+def _cell(result: CaseResult, place: int) -> Cell:
+    finished = result.passed + result.failed
+    bounds = interval(*wilson(result.passed, finished)) if finished else ""
+    return Cell(tally(result), bounds, {"case": place} if result.attempts else None)
+
+
+def _cases(results: Sequence[CaseResult], cells: dict[int, Cell]) -> Table:
+    padded = any(result.padding_pct for result in results)
+    rows = [
+        [
+            Cell(result.status, tone={"pass": "good", "fail": "bad"}.get(result.status, "doubt")),
+            Cell(f"{result.bot}: {result.case}"),
+            Cell(result.category),
+            *([Cell(f"{result.padding_pct:g}%")] if padded else []),
+            cells[id(result)],
+            Cell("; ".join(reasons(result)[:2])),
+        ]
+        for result in sorted(results, key=lambda result: ("fail", "incomplete", "pass").index(result.status))
+    ]
+    return Table("Cases", ["Status", "Case", "Category", *["Padding"] * padded, "Passed", "Why not"], rows)
+
+
+def _curve(curve: list[CaseResult], cells: dict[int, Cell]) -> Curve:
+    points = [
+        Point(result.padding_pct, result.rate, *wilson(result.passed, result.passed + result.failed), cells[id(result)])
+        for result in curve
+    ]
+    failing = decay(curve)
+    return Curve(
+        f"{curve[0].bot}: {curve[0].case}", curve[0].threshold, points, failing.padding_pct if failing else None
+    )
