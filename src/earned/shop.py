@@ -44,9 +44,7 @@ _SCENES: list[tuple[str, tuple[int, int], tuple[int, int], str | None, str, list
 
 
 def tasks(count: int, seed: int = 0, failure_rate: float = 0.2) -> list[dict[str, Any]]:
-    """Rows for a data set: a `prompt`, its `expect` and its `world`. The last two are JSON text, which any column
-    holds.
-    """
+    """Rows for a data set: a `prompt`, and as JSON text, which any column holds, its `expect` and its `world`."""
     chance = random.Random(seed)
     rows = []
     for _ in range(count):

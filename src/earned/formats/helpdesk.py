@@ -20,8 +20,8 @@ _THREADS = "conversation ticket chat thread session case dialogue dialog conv co
 _NUMBERED = [f"{name}{end}" for end in ("_id", "id", "", "_number", "_no") for name in _THREADS]
 _COLUMNS = {
     "conversation": [*_NUMBERED, "会话", "会话id"],
-    "role": "role author_role sender_role author_type sender_type speaker_type actor_type user_type speaker sender from "
-    "sent_by author actor participant who direction message_type type source 角色 发送方".split(),
+    "role": "role author_role sender_role author_type sender_type speaker_type actor_type user_type speaker sender "
+    "from sent_by author actor participant who direction message_type type source 角色 发送方".split(),
     "text": "content text message body message_text message_body message_content body_text plain_body comment "
     "comment_body utterance msg 内容 消息".split(),
     "time": "timestamp time created_at sent_at datetime date_time created sent date 时间".split(),

@@ -16,7 +16,9 @@ def _kind(data: Json) -> str:
 
 
 def is_message(data: Json) -> bool:
-    return _kind(data) in (*_ROLES, "chat", "remove")
+    # A tool's definition has the type `function` too.
+    holds_text = not data.keys().isdisjoint(("content", "data", "kwargs", "tool_calls"))
+    return (_kind(data) in (*_ROLES, "chat") and holds_text) or _kind(data) == "remove"
 
 
 def read(data: Json, transcript: Transcript) -> None:

@@ -59,6 +59,8 @@ class _Thread:
         #: Where the model's latest output stands.
         self.latest = -1
         self._call_ids: set[str] = set()
+        #: Where results stand that only a tool's span has given so far.
+        self._unconfirmed: set[int] = set()
 
     def resumes_at(self, given: list[Message]) -> int | None:
         """Where an input goes beyond this thread, if it repeats the latest output."""
@@ -81,26 +83,36 @@ class _Thread:
         if message.role == "tool" and (place := self._same_result(message)) is not None:
             # The message has what the model read, and the span whether the call failed.
             known = self.messages[place]
-            failed = "failed" in (known.status, message.status)
+            shown = known if message.status == "hidden" else message
+            self._unconfirmed.discard(place)
             self.messages[place] = replace(
-                known if message.status == "hidden" else message,
-                status="failed" if failed else known.status if message.status == "hidden" else message.status,
+                shown,
+                name=known.name or message.name,
+                status="failed" if "failed" in (known.status, message.status) else shown.status,
             )
         elif message.text or not ids or not ids <= self._call_ids:
             self._call_ids |= ids
             self.messages.append(message)
 
+    def take_from_span(self, result: Message) -> None:
+        if result.call_id and self._same_result(result) is not None:
+            self.take(result)
+        else:
+            self._unconfirmed.add(len(self.messages))
+            self.messages.append(result)
+
     def _same_result(self, result: Message) -> int | None:
-        for place in range(self.latest + 1, len(self.messages)):
-            known = self.messages[place]
-            by_id = bool(known.call_id and result.call_id)
-            if known.role == "tool" and (
-                known.call_id == result.call_id
-                if by_id
-                else known.text == result.text and bool(known.name) != bool(result.name)
-            ):
-                return place
-        return None
+        """By id, else by text, else by order."""
+        since = dict(enumerate(self.messages[self.latest + 1 :], self.latest + 1))
+        by_id = [place for place, known in since.items() if known.call_id and known.call_id == result.call_id]
+        possible = [
+            place
+            for place, known in since.items()
+            if place in self._unconfirmed
+            and not (known.call_id and result.call_id)
+            and result.name in (None, known.name)
+        ]
+        return next(iter([*by_id, *(place for place in possible if since[place].text == result.text), *possible]), None)
 
     def open_call(self, call: ToolCall) -> ToolCall | None:
         """The call of the latest output that a tool's span carried out."""
@@ -219,4 +231,4 @@ class _Group:
             call.name,
             "failed" if span.failed else "hidden" if span.result is None else None,
         )
-        thread.take(answer.messages[0])
+        thread.take_from_span(answer.messages[0])

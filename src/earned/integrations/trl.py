@@ -13,9 +13,7 @@ __all__ = ["EarnedReward"]
 
 
 class EarnedReward:
-    """Reads the data set's columns `expect`, `tools` and `ledger`, where they exist. An environment's ledger comes
-    first.
-    """
+    """Reads the columns `expect`, `tools` and `ledger`, where they exist. An environment's ledger comes first."""
 
     def __init__(self, scorer: Scorer | None = None) -> None:
         self.__name__ = "earned"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from earned.config.settings import Settings
 from earned.conversation import Conversation
@@ -73,7 +73,7 @@ class Transcripts:
         conversation: int | None,
         model: str | None,
         tool: str,
-        evidence: list[list[object]],
+        evidence: Sequence[Sequence[object]],
         case: int | None,
     ) -> None:
         self.findings.append(

@@ -44,27 +44,9 @@ _ID_LABEL = re.compile(
 )
 _PLACE = re.compile(r"\b(?:in|near|to|from|via|of) (?:the )?$")
 _CODE_AFTER = re.compile(r"[^()\n]{0,30}\([A-Z]{3}\)")
+# Well known as places or titles, but also the start of a person's name.
 _TITLES = frozenset(
-    {
-        "mr",
-        "mrs",
-        "ms",
-        "dr",
-        "miss",
-        "prof",
-        "paul",
-        "eve",
-        "logan",
-        "jose",
-        "diego",
-        "antonio",
-        "louis",
-        "charlotte",
-        "georgia",
-        "virginia",
-        "austin",
-        "sydney",
-    }
+    "mr mrs ms dr miss prof paul eve logan jose diego antonio louis charlotte georgia virginia austin sydney".split()
 )
 _PERSON = re.compile(r"\b(?:Dr|Mr|Mrs|Ms)\b|[a-z][A-Z]")
 
