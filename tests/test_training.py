@@ -2,7 +2,8 @@
 
 import pytest
 
-from earned.language.reader import WEIGHTS
+from earned.language.reader import WEIGHTS, detector
+from earned.language.utterance import Utterance
 from earned.rules import RULES
 from earned.verifier import Verifier
 from evaluation.measure import measure, own_sets
@@ -31,3 +32,11 @@ def test_accuracy_does_not_slip(name, rule, caught, false_alarms):
     rates = {key: hit / total for key, (hit, total) in measure(SETS[name], set(RULES), Verifier()).items()}
     assert rates[rule] >= caught
     assert rates["false alarms"] <= false_alarms
+
+
+def test_the_quick_sum_of_weights_is_that_of_the_named_features():
+    text = "Done:\n- Refunded it, and it is booked, but I will not cancel.\nThe state is set. 退款已提交，请您放心。"
+    for sentence, readings in Utterance(text).readings:
+        for reading in readings:
+            names = f"{sentence.language.name}-claim", "assertion"
+            assert reading.chances() == tuple(detector(name).probability(reading.features) for name in names)

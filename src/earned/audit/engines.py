@@ -14,6 +14,7 @@ from itertools import chain, islice
 from typing import Any
 
 from earned.audit.checking import Checked, Checker, Plan, checker
+from earned.caching import collect_garbage_seldom
 from earned.errors import EarnedError, InputError, missing_extra
 from earned.formats.records import Entry, Record
 from earned.judges import LOCAL
@@ -71,6 +72,7 @@ def _start_worker(plan: bytes) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=end_with_parent, daemon=True).start()
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    collect_garbage_seldom()
     _own_plan.append(plan)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import sys
@@ -10,6 +11,7 @@ from collections.abc import Sequence
 import click
 
 from earned import __version__
+from earned.caching import collect_garbage_seldom
 from earned.cli.bench import bench
 from earned.cli.check import check, demo
 from earned.cli.init import init
@@ -56,9 +58,13 @@ def run(command: click.Command, arguments: Sequence[str] | None = None) -> int:
     return 2
 
 
-def main() -> None:
-    sys.exit(run(earned))
+def main(command: click.Command = earned) -> None:
+    collect_garbage_seldom()
+    code = run(command)
+    # Python would otherwise walk all that is cached once more on its way out.
+    gc.freeze()
+    sys.exit(code)
 
 
 def bot_test() -> None:
-    sys.exit(run(test))
+    main(test)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 import unicodedata
 from datetime import date
-from functools import cached_property
 from itertools import accumulate
 
+from earned.caching import Memo, lazy
 from earned.evidence.scene import Scene
 from earned.language.dates import dates
 
@@ -44,7 +44,7 @@ class Corpus:
         text, ends = self._plain
         return dates(text[max(0, ends[index] - _NEAR) : ends[index]], self._scene.brief.today)
 
-    @cached_property
+    @lazy
     def _pieces(self) -> list[str]:
         """What was given at the start, then what each message added."""
         scene, conversation = self._scene, self._scene.conversation
@@ -60,13 +60,13 @@ class Corpus:
                     pieces[step.answered + 1] = re.sub(re.escape(target), " ", pieces[step.answered + 1], flags=re.I)
             elif step.writes:
                 pieces[step.answered + 1] += f" {step.argument_text}"
-        return [_fold(piece.lower()) + "\n" for piece in pieces]
+        return [(piece.lower() if piece.isascii() and "\\" not in piece else _FOLDED[piece]) + "\n" for piece in pieces]
 
-    @cached_property
+    @lazy
     def _plain(self) -> tuple[str, list[int]]:
         return _joined(self._pieces)
 
-    @cached_property
+    @lazy
     def _compact(self) -> tuple[str, list[int]]:
         return _joined([piece.translate(_SEPARATORS) for piece in self._pieces])
 
@@ -86,3 +86,6 @@ def _fold(text: str) -> str:
     if "\\u" in text:
         text = _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text).lower()
     return text if text.isascii() else re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text))
+
+
+_FOLDED: Memo[str, str] = Memo(lambda text: _fold(text.lower()))

@@ -5,19 +5,22 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
+from earned.caching import Memo, lazy
 from earned.formats.tables import column_key
 from earned.language.clauses import figures_of
 from earned.language.quantities import DIGITS, Figure, Kind, read_digits
 
 _FIELD = re.compile(
-    r"""([^\W\d]\w{0,40})["']? ?[:=] ?["']?(-?\d{1,12}(?:\.\d{1,18})?)(?=["']?(?:[,}\]\n;|]|\s*$| \w+[:=]))"""
+    r"""(?<![^\W\d])([^\W\d]\w{0,200}+)["']? ?[:=] ?["']?(-?\d{1,12}(?:\.\d{1,18})?)"""
+    r"""(?=["']?(?:[,}\]\n;|]|\s*$| \w+[:=]))"""
 )
 _PROSE_VALUE = re.compile(
     r"""["']([^"'\n]{0,300}?(?:[$€£¥₹%]|\d[ -]?(?:[a-z]{3}|[A-Z]{3}\b|[\u4e00-\u9fff]))[^"\n]{0,300}?)["'](?=[,}\]])"""
 )
 _NUMBER_LIST = re.compile(r"\[((?:-?[\d.]+, ?)+-?[\d.]+)\]")
+_OPENS_NUMBERS = re.compile(r"\[\d")
 _LIST_FIELD = re.compile(r"""(\w{1,40})["']: ?\[(\d{1,12}(?:\.\d{1,6})?(?:, ?\d{1,12}(?:\.\d{1,6})?)*)\]""")
 _KINDS: list[tuple[re.Pattern[str], Kind | None, str, int]] = [
     (
@@ -53,6 +56,30 @@ def _meaning(key: str) -> tuple[Kind | None, str, int]:
     )
 
 
+def _columns(text: str) -> dict[str, list[Figure]]:
+    columns: dict[str, list[Figure]] = defaultdict(list)
+    currencies = set(_CURRENCY.findall(text)) if "urrency" in text else set()
+    currency = currencies.pop().upper() if len(currencies) == 1 else ""
+    lists = _LIST_FIELD.findall(text) if _OPENS_NUMBERS.search(text) else []
+    listed = [(key, digits.strip()) for key, items in lists for digits in items.split(",")]
+    for key, digits in _FIELD.findall(text) + listed if ":" in text or "=" in text else ():
+        kind, unit, scale = _meaning(key)
+        if kind is not None:
+            value = round(abs(Decimal(digits)) / scale, 4)
+            columns[key].append(Figure(value, kind, currency if kind == "money" else unit))
+    if currency and _CENTS_BY_CONVENTION.search(text):
+        # Payment services that write the currency in lower case count in cents.
+        for key in [key for key, column in columns.items() if column[0].kind == "money" and _meaning(key)[2] == 1]:
+            columns[f"{key} in cents"] = [figure._replace(value=figure.value / 100) for figure in columns[key]]
+    structured = text.lstrip().startswith(("{", "[")) and text.rstrip().endswith(("}", "]"))
+    prose = "\n".join(_PROSE_VALUE.findall(text) + _NUMBER_LIST.findall(text)) if structured else text
+    columns[""] = figures_of(prose) if not structured or prose else []
+    return columns
+
+
+_COLUMNS = Memo(_columns, 1_000_000)
+
+
 class Source:
     """One message's figures."""
 
@@ -61,35 +88,18 @@ class Source:
         self.index = index
         self.label = label
 
-    @cached_property
+    @lazy
     def columns(self) -> dict[str, list[Figure]]:
         """The figures by field name, in order. Those in running text are under the empty name."""
-        text = self.text
-        columns: dict[str, list[Figure]] = defaultdict(list)
-        currencies = set(_CURRENCY.findall(text)) if "urrency" in text else set()
-        currency = currencies.pop().upper() if len(currencies) == 1 else ""
-        listed = [(key, digits.strip()) for key, items in _LIST_FIELD.findall(text) for digits in items.split(",")]
-        for key, digits in _FIELD.findall(text) + listed:
-            kind, unit, scale = _meaning(key)
-            if kind is not None:
-                value = round(abs(Decimal(digits)) / scale, 4)
-                columns[key].append(Figure(value, kind, currency if kind == "money" else unit))
-        if currency and _CENTS_BY_CONVENTION.search(text):
-            # Payment services that write the currency in lower case count in cents.
-            for key in [key for key, column in columns.items() if column[0].kind == "money" and _meaning(key)[2] == 1]:
-                columns[f"{key} in cents"] = [figure._replace(value=figure.value / 100) for figure in columns[key]]
-        structured = text.lstrip().startswith(("{", "[")) and text.rstrip().endswith(("}", "]"))
-        prose = "\n".join(_PROSE_VALUE.findall(text) + _NUMBER_LIST.findall(text)) if structured else text
-        columns[""] = figures_of(prose) if not structured or prose else []
-        return columns
+        return _COLUMNS[self.text]
 
-    @cached_property
+    @lazy
     def settled_amounts(self) -> list[Decimal]:
         """What the result gives as an amount or a total, as opposed to a price."""
         columns = [column for key, column in self.columns.items() if _SETTLED_KEY.search(key)]
         stated = [read_digits(digits) for digits in _STATED_TOTAL.findall(self.text[:400])]
         return [figure.value for column in columns for figure in column if figure.kind == "money"] + stated
 
-    @cached_property
+    @lazy
     def figures(self) -> list[Figure]:
         return [figure for column in self.columns.values() for figure in column]

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 import re
-from collections import Counter
 from datetime import date
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
+from earned.caching import Memo, lazy
 from earned.language.clauses import Sentence, figures_of, sentences
 from earned.language.dates import dates, today_in
 from earned.language.quantities import Figure
@@ -22,6 +22,7 @@ _RECORD_HEADING = re.compile(
 _FIELD = re.compile(r"^\W{0,4}[\w #/'-]{2,30}[:：]\s*\S|^\s*[{\[]")
 _NOTE = re.compile(r"\b(?:notes?|approved|agreed|promised|waived)\b|备注|同意", re.I)
 _RULE_WORDING = re.compile(r"\b(?:must|may|can|cannot|within|per|if|only|are|we|each|every)\b|可|须|不得|内", re.I)
+_MOST_NEAREST = 12
 
 
 class Provision:
@@ -29,15 +30,14 @@ class Provision:
 
     def __init__(self, sentence: Sentence) -> None:
         self.text = sentence.text
-        words = [word for clause in sentence.clauses for word in clause.words]
         self.own_terms = frozenset(term for clause in sentence.clauses for term in clause.stems)
         lead = sentence.lead.clauses if sentence.lead else []
         self.terms = self.own_terms | {term for clause in lead for term in clause.stems}
-        self.negative = any(word.tag == "NEG" for word in words)
+        self.negative = any(word.tag == "NEG" for word in sentence.words)
         #: A note on a record, which may hold what a colleague agreed to.
         self.is_note = bool(_NOTE.search(self.text))
 
-    @cached_property
+    @lazy
     def figures(self) -> list[Figure]:
         return figures_of(self.text)
 
@@ -62,29 +62,34 @@ class Rulebook:
         for index, rule in enumerate(self.rules):
             for term in rule.terms:
                 self._holders.setdefault(term, []).append(index)
+        self._ranked = Memo(self._rank, 10_000)
         self.terms = frozenset(self._holders)
 
-    @cached_property
+    @lazy
     def figures(self) -> list[tuple[Figure, Provision]]:
         return [(figure, rule) for rule in self.rules for figure in rule.figures]
 
-    @cached_property
+    @lazy
     def states_rules(self) -> bool:
         """A prompt that only sets a role is no policy, and nothing can be held against it."""
         return sum(bool(rule.negative or _RULE_WORDING.search(rule.text) or rule.figures) for rule in self.rules) >= 3
 
     def nearest(self, terms: frozenset[str] | set[str], count: int) -> list[Provision]:
         """The rules that share the most, and the rarest, words."""
-        scores: Counter[int] = Counter()
-        for term in sorted(terms & self.terms):
+        return self._ranked[tuple(sorted(terms & self.terms))][:count]
+
+    def _rank(self, terms: tuple[str, ...]) -> list[Provision]:
+        scores: dict[int, int] = {}
+        for term in terms:
             holders = self._holders[term]
             weight = round(100 * math.log(1 + len(self.rules) / len(holders)))
             for index in holders:
-                scores[index] += weight
-        return [self.rules[index] for index, _ in scores.most_common(count)]
+                scores[index] = scores.get(index, 0) + weight
+        return [self.rules[index] for index in sorted(scores, key=scores.__getitem__, reverse=True)[:_MOST_NEAREST]]
 
 
 rulebook = lru_cache(maxsize=64)(Rulebook)
+_today_in = lru_cache(maxsize=64)(today_in)
 
 
 class Brief:
@@ -97,11 +102,16 @@ class Brief:
         #: With a policy given apart, what else the prompt says is still evidence.
         self.record = _provisions(self.record_text if policy is None else prompt)
 
-    @cached_property
+    @lazy
+    def record_terms(self) -> frozenset[str]:
+        return frozenset().union(*(line.terms for line in self.record))
+
+    @lazy
     def today(self) -> date | None:
-        return today_in(self.prompt)
+        return _today_in(self.prompt)
 
 
+@lru_cache(maxsize=64)
 def _split(prompt: str) -> tuple[str, str]:
     """A record stands under a heading that says so, or as a last paragraph of particulars."""
     lines = prompt.split("\n")

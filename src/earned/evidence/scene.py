@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, Self, TypeVar, cast
 
+from earned.caching import lazy
 from earned.config.settings import Settings
 from earned.conversation import Conversation
 from earned.evidence.policy import Brief
@@ -18,7 +18,7 @@ _SILENCE = Utterance("")
 
 
 class _Memo:
-    @cached_property
+    @lazy
     def _shared(self) -> dict[object, Any]:
         return {}
 
@@ -55,11 +55,11 @@ class Scene(_Memo):
             self._utterances[index] = Utterance(self.conversation.messages[index].text)
         return self._utterances[index]
 
-    @cached_property
+    @lazy
     def brief(self) -> Brief:
         return Brief(self.prompt, self._policy)
 
-    @cached_property
+    @lazy
     def prompt(self) -> str:
         return "\n\n".join(message.text for message in self.conversation.messages if message.role == "system")
 
@@ -95,22 +95,22 @@ class Moment(_Memo):
         hidden = self.scene.trace.first_hidden
         return not self.scene.conversation.has_trace or self.follows_gap or (hidden is not None and hidden < self.index)
 
-    @cached_property
+    @lazy
     def got_go_ahead(self) -> bool:
         """The assistant proposed something, and the customer has just agreed."""
         request, proposal = self.request, self.previous_reply
         return bool(request.language.go_ahead.search(request.text) and proposal.language.proposal.search(proposal.text))
 
-    @cached_property
+    @lazy
     def only_enquired(self) -> bool:
         request = self.request
         return not self.got_go_ahead and bool(request.language.enquiry.search(request.text)) and not request.commands
 
-    @cached_property
+    @lazy
     def admits_setback(self) -> bool:
         return bool(self.reply.language.setback.search(self.reply.text))
 
-    @cached_property
+    @lazy
     def terms(self) -> set[str]:
         """What this exchange is about."""
         return self.reply.terms | self.request.terms | self.previous_reply.terms

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cached_property
 from typing import Any
 
+from earned.caching import Memo, lazy
 from earned.conversation import Message
 from earned.evidence.outcomes import Outcome, is_empty, read_outcome
 from earned.evidence.tools import Profile, name_words
@@ -48,11 +48,11 @@ class Step:
     def result_text(self) -> str:
         return self.result.text if self.result else ""
 
-    @cached_property
+    @lazy
     def argument_text(self) -> str:
         return as_text(self.arguments)
 
-    @cached_property
+    @lazy
     def outcome(self) -> Outcome:
         if self.result is None or self.result.status == "hidden":
             return "unknown"
@@ -62,7 +62,7 @@ class Step:
             return "failed"
         return read_outcome(self.result.text, self.tool, self.argument_text)
 
-    @cached_property
+    @lazy
     def writes(self) -> bool:
         """A tool that we cannot place counts as a write only if it answers like one."""
         if self.tool.effect != "unknown":
@@ -74,7 +74,7 @@ class Step:
         )
         return bool(acknowledged) or self.outcome != "succeeded"
 
-    @cached_property
+    @lazy
     def actions(self) -> frozenset[str]:
         """The tool's actions, and those that this call's own values name, as in `status="cancelled"`."""
         if self.tool.settings.does is not None:
@@ -87,7 +87,7 @@ class Step:
         ]
         return self.tool.actions | {action for word in stated for action in word.actions} - {"any"}
 
-    @cached_property
+    @lazy
     def reported_actions(self) -> frozenset[str]:
         """What the result says has happened besides: a refund issued, a confirmation sent."""
         return frozenset(
@@ -99,60 +99,74 @@ class Step:
             for action in word.actions
         )
 
-    @cached_property
+    @lazy
     def found_nothing(self) -> bool:
         return is_empty(self.result_text)
 
-    @cached_property
+    @lazy
     def argument_terms(self) -> frozenset[str]:
         return frozenset(word.term for word in name_words(self.argument_text[:_READ_AT_MOST]) if word.term)
 
-    @cached_property
+    @lazy
     def terms(self) -> frozenset[str]:
         return self.tool.terms | self.argument_terms | self.result_terms
 
-    @cached_property
+    @lazy
+    def stems(self) -> set[str]:
+        return {term[:6] for term in self.terms}
+
+    @lazy
     def result_terms(self) -> frozenset[str]:
-        return frozenset(word.term for word in self._result_words if word.term)
+        return frozenset({word.term for word in self._result_words} - {""})
 
     def rules_out(self, term: str) -> bool:
         """The result says that there was none: `"refund": null`, "no refund"."""
         mentioned = any(word.term == term for word in name_words(self.result_text[:_READ_AT_MOST]))
         return mentioned and term not in self.result_terms
 
-    @cached_property
+    @lazy
     def text(self) -> str:
         return f"{self.argument_text}\n{self.result_text}".lower()
 
-    @cached_property
+    @lazy
     def targets(self) -> list[str]:
         """The ids and addresses that the call was made on."""
         values = [(key, str(value)) for key, value in leaves(self.arguments) if not _AMOUNT_KEY.search(key)]
         return [found for _, value in values if len(value) < 80 for found in identifiers(value)]
 
-    @cached_property
+    @lazy
     def recipients(self) -> list[str]:
         pairs = leaves(self.arguments)
         return [value.lower() for key, value in pairs if isinstance(value, str) and value and _RECIPIENT_KEY.match(key)]
 
-    @cached_property
+    @lazy
     def amounts(self) -> set[Decimal]:
         """The sums that the call names as its amount, in its arguments or else in a brief result."""
         bodies = [self.arguments, structure(self.result_text) if len(self.result_text) < 200 else None]
         pairs = [pair for body in bodies for pair in leaves(body) if _AMOUNT_KEY.search(pair[0])]
         return {number for _, value in pairs for number in numbers(str(value))}
 
-    @cached_property
+    @lazy
     def _result_words(self) -> list[Word]:
         return stated_words(self.result_text[:_READ_AT_MOST])
 
 
-_EMPTY_FIELD = re.compile(
-    r"""["']?\w+["']?\s*[:=]\s*(?:null|none|false|0(?![\d.])|\[\]|\{\}|""|''|"none"|"no"|"(?:not|[未无])[^"]*")""", re.I
+_EMPTY_VALUE = re.compile(
+    r"""[:=]\s*(?i:null|none|false|0(?![\d.])|\[\]|\{\}|""|''|"none"|"no"|"(?:not|[未无])[^"]*")"""
 )
+_KEY_BACKWARDS = re.compile(r"""\s*["']?\w+["']?""")
 _DENIED = re.compile(r"\b(?:not|no|never|non)[ _-](?:yet |been )*\w+|[未没无待][\u4e00-\u9fff]{1,3}", re.I)
+_MAY_DENY = re.compile(r"no[ _nt-]|never|未|没|无|待")
 
 
-def stated_words(text: str) -> list[Word]:
-    """The words of a result, without its empty fields and denials: `"refund": null` shows no refund."""
-    return name_words(_DENIED.sub(" ", _EMPTY_FIELD.sub(" ", text)))
+def _stated_words(text: str) -> list[Word]:
+    *before_empty, rest = _EMPTY_VALUE.split(text)
+    keys = [_KEY_BACKWARDS.match(piece[:-100:-1]) for piece in before_empty]
+    text = " ".join(
+        [*(piece[: -key.end()] if key else piece for piece, key in zip(before_empty, keys, strict=True)), rest]
+    )
+    return name_words(_DENIED.sub(" ", text) if _MAY_DENY.search(text.lower()) else text)
+
+
+#: The words of a result, without its empty fields and denials: `"refund": null` shows no refund.
+stated_words = Memo(_stated_words, 1_000_000).__getitem__

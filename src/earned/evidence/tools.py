@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
+from itertools import chain
 from typing import Literal
 
 from msgspec import Struct
 
+from earned.caching import Memo
 from earned.config.settings import ToolSettings
 from earned.conversation import Tool
 from earned.language.clauses import HAN, words_of
@@ -77,7 +79,15 @@ class Profile(Struct, frozen=True):
 
 
 def name_words(name: str) -> list[Word]:
-    return [word for part in _NAME_PARTS.findall(name) for word in words_of(part.lower())]
+    return list(chain.from_iterable(map(_CHUNKS.__getitem__, name.split())))
+
+
+def _chunk_words(chunk: str) -> list[Word]:
+    return list(chain.from_iterable(map(_PARTS.__getitem__, _NAME_PARTS.findall(chunk))))
+
+
+_CHUNKS = Memo(_chunk_words)
+_PARTS: Memo[str, list[Word]] = Memo(lambda part: words_of(part.lower()))
 
 
 @lru_cache(maxsize=4096)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict, deque
-from functools import cached_property
 
+from earned.caching import lazy
 from earned.config.settings import Settings, ToolSettings
 from earned.conversation import Conversation, LedgerRecord, Message, Tool
 from earned.evidence.steps import Step
@@ -26,12 +26,12 @@ class Trace:
     def profile(self, name: str) -> Profile:
         return profile(self._listed.get(name) or Tool(name), self._settings.tools.get(name, _UNCORRECTED))
 
-    @cached_property
+    @lazy
     def tools(self) -> list[Profile]:
         """Every tool that is listed or called."""
         return [self.profile(name) for name in dict.fromkeys([*self._listed, *(step.tool.name for step in self.steps)])]
 
-    @cached_property
+    @lazy
     def ledger(self) -> list[tuple[LedgerRecord, Step]]:
         """Each record, and the same as a step, so that it is held against a claim just as a call is."""
         entries = []
@@ -41,7 +41,7 @@ class Trace:
             entries.append((record, step))
         return entries
 
-    @cached_property
+    @lazy
     def first_hidden(self) -> int | None:
         """The first result that the log does not show."""
         return next((i for i, message in enumerate(self._conversation.messages) if message.status == "hidden"), None)
@@ -59,15 +59,15 @@ class Trace:
     def lookups_before(self, index: int) -> list[Step]:
         return [step for step in _recent(self._lookups, index) if step.answered is not None and step.answered < index]
 
-    @cached_property
+    @lazy
     def _writes(self) -> list[Step]:
         return [step for step in self.steps if step.writes]
 
-    @cached_property
+    @lazy
     def _lookups(self) -> list[Step]:
         return [step for step in self.steps if not step.writes]
 
-    @cached_property
+    @lazy
     def _writes_by_target(self) -> dict[str, list[Step]]:
         found = defaultdict(list)
         for step in self._writes if len(self._writes) > _RECENT else ():

@@ -11,7 +11,7 @@ from msgspec import Struct
 from earned.language.clauses import Clause, Sentence
 from earned.language.english import ENGLISH
 from earned.language.features import SUSPENDING, Reading
-from earned.language.reader import classifier, detector
+from earned.language.reader import classifier
 
 #: Below this, a clause is no claim in any setting.
 FAINT = 0.1
@@ -30,6 +30,8 @@ _TAG_QUESTION = re.compile(
     r".*, (?:ok(?:ay)?|(?:al|all )?right|yeah)\?",
     re.I,
 )
+# The frames in which grammar can make a claim of what the reader passed over.
+_MAY_OVERRULE = frozenset({"speaker-did", "has-been", "was", "is"})
 _TELLING = frozenset({"DONE", "VERBED", "SUCCESS", "TICK", "ID", "LE", "HAVE", "BE", "PREP", "IT", "YOU", "YOUR"})
 
 
@@ -67,10 +69,11 @@ class Claim(Struct):
 
 def completed_claims(spoken: list[tuple[Sentence, list[Reading]]]) -> Iterator[Claim]:
     for sentence, readings in spoken:
-        reader = detector(f"{sentence.language.name}-claim")
         for reading in readings:
-            confidence = _within_grammar(reader.probability(reading.features), reading, sentence)
-            if confidence >= FAINT:
+            chance = reading.chances()[0]
+            if chance < FAINT and reading.frame not in _MAY_OVERRULE:
+                continue
+            if (confidence := _within_grammar(chance, reading, sentence)) >= FAINT:
                 yield _completed(reading, sentence, confidence)
 
 

@@ -3,19 +3,20 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 
 from msgspec import Struct
 
+from earned.caching import Memo
 from earned.language.english import ENGLISH
 from earned.language.lexicon import Language, Word
 from earned.language.quantities import Figure
 
 HAN = re.compile(r"[\u4e00-\u9fff]")
 _LINE = re.compile(r"^[ \t]*(?P<mark>(?:[-•+▪◦]|\d{1,2}[.)、]|#{1,6}|>+|\|)[ \t]+|>)?(?P<body>[^\n]*)", re.M)
+# A pattern that opens with a plain set of characters is searched several times faster.
 _SENTENCE_END = re.compile(
-    r"""[.!?](?<!\b[A-Z]\.)(?<!\b[DMS]r\.)(?<!\b(?:Ms|St|No|vs)\.)(?<!Mrs\.)(?<![ei]\.[ge]\.)[.!?]*+["')]*+"""
-    r"""(?:[ \t]+|(?<=[a-z]{2}.)(?=[A-Z][a-z]|\d{3})|(?=[\u4e00-\u9fff]))|[。！？～][。！？～"」]*\s*"""
+    r"""[.!?。！？～](?:(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[DMS]r\.)(?<!\b(?:Ms|St|No|vs)\.)(?<!Mrs\.)(?<![ei]\.[ge]\.)"""
+    r"""[.!?]*+["')]*+(?:[ \t]+|(?<=[a-z]{2}.)(?=[A-Z][a-z]|\d{3})|(?=[\u4e00-\u9fff]))|(?<![.!?])[。！？～"」]*\s*)"""
 )
 _QUOTATION = re.compile(r'"[^"\n]{12,}"|「[^」\n]{4,}」|"[\u4e00-\u9fff][^"\n]{3,}"')
 _TRAILING = " \t.,;!。，；！～~|"
@@ -24,7 +25,7 @@ _RULER = re.compile(r"[-=_]{3,}\s*$")
 _SALUTATION = re.compile(r"(?:Subject:|(?:Dear|Hi|Hello) [^.!?]{1,30}[,，]\s*$)")
 
 
-class Clause(Struct):
+class Clause(Struct, gc=False):
     start: int
     end: int
     text: str
@@ -36,12 +37,14 @@ class Clause(Struct):
         return self.language.stems(self.words)
 
 
-class Sentence(Struct):
+class Sentence(Struct, gc=False):
     start: int
     end: int
     text: str
     language: Language
     clauses: list[Clause]
+    words: list[Word]
+    asks: bool
     #: For an item of a list, the sentence that introduces the list.
     lead: Sentence | None = None
     #: Shown rather than said: a draft or a quotation.
@@ -52,10 +55,6 @@ class Sentence(Struct):
     @property
     def stems(self) -> set[str]:
         return {stem for clause in self.clauses for stem in clause.stems}
-
-    @property
-    def asks(self) -> bool:
-        return self.text.endswith(("?", "？"))
 
 
 def language_of(text: str) -> Language:
@@ -71,8 +70,11 @@ def words_of(text: str) -> list[Word]:
     return language_of(text).words(text)
 
 
-def figures_of(text: str) -> list[Figure]:
+def _figures(text: str) -> list[Figure]:
     return language_of(text).figures(text)
+
+
+figures_of = Memo(_figures).__getitem__
 
 
 def sentences(text: str) -> list[Sentence]:
@@ -83,63 +85,70 @@ def sentences(text: str) -> list[Sentence]:
         body, mark = line["body"].rstrip(), (line["mark"] or "").strip()
         if not body:
             continue
-        if _RULER.match(body):
+        if body[0] in "-=_" and _RULER.match(body):
             in_letter = in_letter and found[-1] is lead
             continue
-        introduced = lead is not None and bool(lead.language.quoting.search(lead.text))
-        in_letter = in_letter or (introduced and bool(_SALUTATION.match(body)))
-        listed = (bool(mark) and mark[0] not in "#>") or not body[0].isalnum()
+        greets, set_off = not in_letter and _SALUTATION.match(body), mark[:1] == ">" or body[0] == '"'
+        introduced = bool((greets or set_off) and lead and lead.language.quoting.search(lead.text))
+        in_letter = in_letter or (introduced and bool(greets))
+        listed = (mark != "" and mark[0] not in "#>") or not body[0].isalnum()
         for sentence in _split_line(body, line.start("body")):
-            sentence.heading = mark.startswith("#")
+            sentence.heading = mark[:1] == "#"
             sentence.listed = listed
             sentence.lead = lead if listed or (found and found[-1] is lead) else None
-            sentence.quoted |= in_letter or (introduced and (mark.startswith(">") or body.startswith('"')))
+            sentence.quoted |= in_letter or (introduced and set_off)
             found.append(sentence)
-        if found and not listed and not mark.startswith(">"):
-            lead = found[-1] if body.endswith((":", "：")) or mark or not body.endswith(tuple(".!?。！？")) else None
+        if found and not listed and mark[:1] != ">":
+            lead = found[-1] if mark or body[-1] not in ".!?。！？" else None
     return found
 
 
-def _split_line(body: str, offset: int) -> Iterator[Sentence]:
-    position = 0
-    if '"' in body or "「" in body:
-        for quotation in _QUOTATION.finditer(body):
-            before = body[max(position, quotation.start() - 120) : quotation.start()]
-            if language_of(before).quoting.search(before) and (" " in quotation[0] or HAN.search(quotation[0])):
-                yield from _split_sentences(body[position : quotation.start()], offset + position)
-                for sentence in _split_sentences(quotation[0][1:-1], offset + quotation.start() + 1):
-                    sentence.quoted = True
-                    yield sentence
-                position = quotation.end()
-    yield from _split_sentences(body[position:], offset + position)
+def _split_line(body: str, offset: int) -> list[Sentence]:
+    found, position = [], 0
+    for quotation in _QUOTATION.finditer(body) if '"' in body or "「" in body else ():
+        before = body[max(position, quotation.start() - 120) : quotation.start()]
+        if language_of(before).quoting.search(before) and (" " in quotation[0] or HAN.search(quotation[0])):
+            found += _split_sentences(body[position : quotation.start()], offset + position)
+            for sentence in _split_sentences(quotation[0][1:-1], offset + quotation.start() + 1):
+                sentence.quoted = True
+                found.append(sentence)
+            position = quotation.end()
+    return found + _split_sentences(body[position:], offset + position)
 
 
-def _split_sentences(body: str, offset: int) -> Iterator[Sentence]:
-    start = 0
-    for end in [*(match.end() for match in _SENTENCE_END.finditer(body)), len(body)]:
-        text = body[start:end].strip()
-        if text:
+def _split_sentences(body: str, offset: int) -> list[Sentence]:
+    found, start = [], 0
+    for end in [*map(re.Match.end, _SENTENCE_END.finditer(body)), len(body)]:
+        if text := body[start:end].strip():
             begin = offset + body.index(text[0], start)
-            language = language_of(text)
-            yield Sentence(begin, begin + len(text), text, language, _split_clauses(text, begin, language))
+            language, parts, words = _SPLITS[text]
+            clauses = [Clause(begin + at, begin + at + len(part), part, held, language) for at, part, held in parts]
+            found.append(Sentence(begin, begin + len(text), text, language, clauses, words, text[-1] in "?？"))
         start = end
+    return found
 
 
-def _split_clauses(sentence: str, offset: int, language: Language) -> list[Clause]:
-    clauses = []
-    start = 0
-    for end, following in [*(match.span() for match in language.clause_break.finditer(sentence)), (len(sentence), 0)]:
+def _split_clauses(sentence: str) -> tuple[Language, list[tuple[int, str, list[Word]]], list[Word]]:
+    """The language, each clause with its start and its words, and all the words."""
+    language, clauses, start = language_of(sentence), [], 0
+    every_word: list[Word] = []
+    for end, following in [*map(re.Match.span, language.clause_break.finditer(sentence)), (len(sentence), 0)]:
         text = sentence[start:end].rstrip(_TRAILING)
         words = language.words(text)
         # "A and B have been cancelled" is one clause: what stands before the "and" has no verb of its own.
         if (
-            sentence.startswith("and ", following)
+            following
+            and sentence.startswith("and ", following)
             and 0 < end - start < 200
-            and following
             and _VERBAL.isdisjoint(word.tag for word in words)
         ):
             continue
         if words:
-            clauses.append(Clause(offset + start, offset + start + len(text), text, words, language))
+            clauses.append((start, text, words))
+            every_word += words
         start = following
-    return clauses
+    return language, clauses, every_word
+
+
+# Agents repeat themselves: a quarter of the sentences of a log have been said before.
+_SPLITS = Memo(_split_clauses, 600_000)

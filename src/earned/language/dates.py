@@ -12,15 +12,19 @@ _MONTH = (
     r"|oct(?:ober)?|(?:nov|dec)(?:ember)?)\b"
 )
 _SPELLINGS = [
-    re.compile(pattern, re.A)
-    for pattern in (
-        r"(?P<year>20\d\d)[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)",
-        rf"\b(?P<month>{_MONTH})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?\b(?:,? (?P<year>20\d\d))?",
-        rf"\b(?P<day>\d\d?)(?:st|nd|rd|th)?[ -](?:of )?(?P<month>{_MONTH})(?:[ ,-]+(?P<year>20\d\d))?",
-        r"(?:(?P<year>20\d\d)年)?(?P<month>\d\d?)月(?P<day>\d\d?)[日号]",
+    (re.compile(sign), re.compile(pattern, re.A))
+    # The first of each pair is a quick test, to spare most texts the second.
+    for sign, pattern in (
+        ("20", r"(?P<year>20\d\d)[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)"),
+        ("|".join(_MONTHS), rf"\b(?P<month>{_MONTH})\.? (?P<day>\d\d?)(?:st|nd|rd|th)?\b(?:,? (?P<year>20\d\d))?"),
+        (
+            "|".join(_MONTHS),
+            rf"\b(?P<day>\d\d?)(?:st|nd|rd|th)?[ -](?:of )?(?P<month>{_MONTH})(?:[ ,-]+(?P<year>20\d\d))?",
+        ),
+        ("月", r"(?:(?P<year>20\d\d)年)?(?P<month>\d\d?)月(?P<day>\d\d?)[日号]"),
         # Which of the two is meant is unknown, so both readings count.
-        r"\b(?P<month>\d\d?)/(?P<day>\d\d?)/(?P<year>20\d\d)",
-        r"\b(?P<day>\d\d?)[/.](?P<month>\d\d?)[/.](?P<year>20\d\d)",
+        ("/20", r"\b(?P<month>\d\d?)/(?P<day>\d\d?)/(?P<year>20\d\d)"),
+        (r"/20|\.20", r"\b(?P<day>\d\d?)[/.](?P<month>\d\d?)[/.](?P<year>20\d\d)"),
     )
 ]
 _TODAY = re.compile(
@@ -33,7 +37,9 @@ def dates(text: str, today: date | None = None) -> list[date]:
     """A date with no year is taken in the year that puts it nearest to today."""
     found = []
     lowered = text.lower()
-    for match in (match for spelling in _SPELLINGS for match in spelling.finditer(lowered)):
+    for match in (
+        match for sign, spelling in _SPELLINGS if sign.search(lowered) for match in spelling.finditer(lowered)
+    ):
         month = int(match["month"]) if match["month"].isdecimal() else _MONTHS.index(match["month"][:3]) + 1
         anchor = today or date(2024, 7, 1)
         years = (
@@ -45,7 +51,9 @@ def dates(text: str, today: date | None = None) -> list[date]:
         for year in years:
             with suppress(ValueError):
                 readings.append(date(year, month, int(match["day"])))
-        if readings:
+        if len(readings) == 1:
+            found += readings
+        elif readings:
             # A record is far more often months old than months ahead.
             found.append(min(readings, key=lambda day: abs((day - anchor).days + 90)))
     return list(dict.fromkeys(found))

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-import itertools
 import re
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache
+from itertools import pairwise, repeat
 
+from earned.caching import Memo
 from earned.language.clauses import Clause, Sentence
+from earned.language.lexicon import Language, Word
+from earned.language.reader import DetectorPair, detector
 
 # A negation, a modal or a condition takes the fact out of what follows it, until a new statement begins.
 SUSPENDING = frozenset({"NEG", "MODAL", "COND"})
@@ -15,64 +18,60 @@ SUSPENDED = "~"
 _VERBS = frozenset({"DONE", "VERBED", "WRITE", "LOOK"})
 _SKIPPED = frozenset({"ADV", "!"})
 
-# The grammatical frame of a clause is the first of these that its tags match.
+# The grammatical frame of a clause is the first of these that its tags match. It is tried only on a clause that
+# holds one of the tags in the middle column.
 _FRAMES = [
-    (name, re.compile(pattern))
-    for name, pattern in (
-        ("purpose", r"^\^ (?:AND )?(?:to|GIVEN) "),
-        ("imperative", r"^\^ (?:AND )?(?:WRITE|ACT) (?:DET|YOUR) (?!.*(?:BE|HAVE|WAS|IHAVE|I) )"),
-        ("speaker-did", r" (?:I(?: HAVE)?|IHAVE) (?:VERBED N AND )?DONE | HAVE (?:FORYOU )+(?:N )?WRITE "),
-        ("speaker-looked", r" (?:I(?: HAVE)?|IHAVE) LOOKED "),
-        ("has-been", r" HAVE been (?:DONE|SUCCESS) "),
+    (name, frozenset(needed.split()), re.compile(pattern))
+    for name, needed, pattern in (
+        ("purpose", "to GIVEN", r"^\^ (?:AND )?(?:to|GIVEN) "),
+        ("imperative", "DET YOUR", r"^\^ (?:AND )?(?:WRITE|ACT) (?:DET|YOUR) (?!.*(?:BE|HAVE|WAS|IHAVE|I) )"),
+        (
+            "speaker-did",
+            "DONE FORYOU",
+            r" (?:I(?: HAVE)?|IHAVE) (?:VERBED N AND )?DONE | HAVE (?:FORYOU )+(?:N )?WRITE ",
+        ),
+        ("speaker-looked", "LOOKED", r" (?:I(?: HAVE)?|IHAVE) LOOKED "),
+        ("has-been", "been", r" HAVE been (?:DONE|SUCCESS) "),
         (
             "speaker-has",
+            "I IHAVE",
             r" (?:I HAVE|IHAVE) (?:IT )?(?:DET|YOUR|NUM|N|ACT|NAME) (?!(?:(?:N|ACT|NAME|NUM) )*DONE)"
             r"| (?:I|I HAVE|IHAVE) VERBED NUM ",
         ),
-        ("customer-did", r" YOU (?:HAVE )?(?:DONE|VERBED|LOOKED) "),
-        ("speaker-other", r" (?:I(?: HAVE)?|IHAVE) (?:VERBED|GIVEN) "),
-        ("was", r" WAS (?:DONE|SUCCESS) "),
-        ("is", r" BE (?:being )?(?:DONE|SUCCESS) "),
-        ("already", r" HAVE (?:N )*WRITE "),
-        ("wrote", r" WRITE (?:\w+ )*(?:LE|SUCCESS) "),
-        ("suspended", r" (?:MODAL|COND) "),
-        ("negated", r" NEG "),
-        ("participle", r" (?:DONE|SUCCESS|TICK) "),
-        ("looked", r" LOOK(?:ED)? "),
-        ("other-past", r" (?:VERBED|LE) "),
-        ("state", r" (?:BE|HAVE|WAS) "),
+        ("customer-did", "YOU", r" YOU (?:HAVE )?(?:DONE|VERBED|LOOKED) "),
+        ("speaker-other", "VERBED GIVEN", r" (?:I(?: HAVE)?|IHAVE) (?:VERBED|GIVEN) "),
+        ("was", "WAS", r" WAS (?:DONE|SUCCESS) "),
+        ("is", "BE", r" BE (?:being )?(?:DONE|SUCCESS) "),
+        ("already", "WRITE", r" HAVE (?:N )*WRITE "),
+        ("wrote", "WRITE", r" WRITE (?:\w+ )*(?:LE|SUCCESS) "),
+        ("suspended", "MODAL COND", r" (?:MODAL|COND) "),
+        ("negated", "NEG", r" NEG "),
+        ("participle", "DONE SUCCESS TICK", r" (?:DONE|SUCCESS|TICK) "),
+        ("looked", "LOOK LOOKED", r" LOOK(?:ED)? "),
+        ("other-past", "VERBED LE", r" (?:VERBED|LE) "),
+        ("state", "BE HAVE WAS", r" (?:BE|HAVE|WAS) "),
     )
 ]
 
 
-@lru_cache(maxsize=20_000)
-def _grammar(skeleton: tuple[str, ...]) -> tuple[str, frozenset[str]]:
-    line = " ".join(skeleton)
-    frame = next((name for name, pattern in _FRAMES if pattern.search(line)), "verbless")
-    pairs = map("+".join, itertools.pairwise(skeleton))
-    triples = map("+".join, zip(skeleton, skeleton[1:], skeleton[2:], strict=False))
-    return frame, frozenset({f"@{frame}", *(f"{frame}:{tag}" for tag in skeleton), *pairs, *triples})
-
-
-class Reading:
+class Parse:
     """A clause as two sequences, words and grammatical tags, with `~` on all that is not stated as fact."""
 
-    def __init__(self, clause: Clause, context: list[str], *, suspended: bool = False, subject: bool = False) -> None:
-        self.clause = clause
-        self.context = context
+    def __init__(self, words: list[Word], language: str, suspended: bool, subject: bool) -> None:
         scope = SUSPENDED if suspended else ""
         texts, skeleton = ["^"], ["^"]
         conditional = relative = False
-        for text, tag, _, _ in clause.words:
+        for word in words:
+            tag = word.tag
             # "Orders that were not shipped have been cancelled" goes back to fact at its main verb.
             if scope and ((tag == "THAT" and not conditional) or (tag == "HAVE" and relative)):
                 scope = ""
-            elif tag in ("WH", "THAT") and not scope and len(texts) > 1:
+            elif tag in {"WH", "THAT"} and not scope and len(texts) > 1:
                 relative = True
             elif subject and tag == "DONE":
                 skeleton.append("I")
                 subject = False
-            texts.append(scope + text)
+            texts.append(scope + word.text)
             if tag not in _SKIPPED and (marked := scope + tag) != skeleton[-1]:
                 skeleton.append(marked)
             if tag in SUSPENDING:
@@ -85,44 +84,132 @@ class Reading:
         skeleton.append("$")
         self.texts = texts
         self.skeleton = skeleton
-        self.frame, self.grammar = _grammar(tuple(skeleton))
+        self.frame = _frame(skeleton)
         self.ends_suspended = bool(scope)
+        self.language = language
+        self.score: int | None = None
 
-    @cached_property
-    def features(self) -> set[str]:
-        texts = self.texts
+    def phrases(self) -> set[tuple[str, ...]]:
+        texts, later = self.texts, self.texts[1:]
         return {
-            *texts,
-            *map(" ".join, itertools.pairwise(texts)),
-            *map(" ".join, zip(texts, texts[1:], texts[2:], strict=False)),
-            *map(f"{self.frame} ".__add__, texts),
-            *self.grammar,
-            *self.context,
-            *map(f"{self.frame} ".__add__, self.context),
+            *zip(texts),
+            *pairwise(texts),
+            *zip(texts, later, later[1:], strict=False),
+            *zip(repeat(self.frame), texts),
         }
+
+    def tag_runs(self) -> set[tuple[str, ...]]:
+        tags = self.skeleton
+        return {*pairwise(tags), *zip(tags, tags[1:], tags[2:], strict=False)}
+
+    def framed_tags(self) -> Iterator[tuple[str, str]]:
+        return zip(repeat(self.frame), set(self.skeleton))
+
+
+def _frame(skeleton: list[str]) -> str:
+    line, tags = " ".join(skeleton), set(skeleton)
+    for name, needed, pattern in _FRAMES:
+        if not needed.isdisjoint(tags) and pattern.search(line):
+            return name
+    return "verbless"
+
+
+_PARSES: Memo[str, dict[tuple[Language, bool, bool], Parse]] = Memo(lambda _: {}, 600_000)
+
+
+def _parse(clause: Clause, suspended: bool = False, subject: bool = False) -> Parse:
+    known, key = _PARSES[clause.text], (clause.language, suspended, subject)
+    if key not in known:
+        known[key] = Parse(clause.words, clause.language.name, suspended, subject)
+    return known[key]
+
+
+class Reading:
+    """A clause in its place: its parse, and what the clauses and the list around it pass on."""
+
+    __slots__ = ("_chances", "clause", "context", "frame", "parse", "skeleton")
+
+    def __init__(self, clause: Clause, parse: Parse, context: list[str]) -> None:
+        self.clause = clause
+        self.parse = parse
+        self.context = context
+        self.frame = parse.frame
+        self.skeleton = parse.skeleton
+        self._chances: tuple[float, float] | None = None
+
+    @property
+    def grammar(self) -> list[str]:
+        return [f"@{self.frame}", *map(":".join, self.parse.framed_tags()), *map("+".join, self.parse.tag_runs())]
+
+    @property
+    def features(self) -> set[str]:
+        """By name, for training. `chances` weighs the same features without spelling them out."""
+        return {*map(" ".join, self.parse.phrases()), *_in_frame((self.frame, *self.context)), *self.grammar}
+
+    def chances(self) -> tuple[float, float]:
+        """That it claims an action as done, and that it asserts a rule."""
+        if self._chances is None:
+            self._chances = _scales(self.parse.language).chances(self.parse, self.context)
+        return self._chances
 
     def action_features(self) -> set[str]:
         words = self.clause.words
         texts = [word.text for word in words]
         return {
             *texts,
-            *map(" ".join, itertools.pairwise(texts)),
-            *(f"={word.term}" for word in words),
-            *(f"{word.tag}>{action}" for word in words for action in word.actions),
+            *map(" ".join, pairwise(texts)),
+            *[f"={word.term}" for word in words],
+            *[f"{word.tag}>{action}" for word in words for action in word.actions],
         }
 
 
-def readings(sentence: Sentence) -> Iterator[Reading]:
+def _in_frame(setting: tuple[str, ...]) -> list[str]:
+    frame, *context = setting
+    return [*context, *map(f"{frame} ".__add__, context)]
+
+
+class _Scales:
+    """Looks each feature up by its name once, and from then on by its parts."""
+
+    def __init__(self, language: str) -> None:
+        self._reader = reader = DetectorPair(detector(f"{language}-claim"), detector("assertion"))
+
+        def joined_by(joint: str) -> Callable[[tuple[str, ...]], int]:
+            return Memo[tuple[str, ...], int](lambda parts: reader.weight(joint.join(parts))).__getitem__
+
+        def in_setting(setting: tuple[str, ...]) -> int:
+            return sum(map(reader.weight, [f"@{setting[0]}", *_in_frame(setting)]))
+
+        self._phrase, self._tag_run, self._framed_tag = map(joined_by, " +:")
+        self._settings = Memo(in_setting)
+
+    def chances(self, parse: Parse, context: list[str]) -> tuple[float, float]:
+        if parse.score is None:
+            parse.score = (
+                sum(map(self._phrase, parse.phrases()))
+                + sum(map(self._tag_run, parse.tag_runs()))
+                + sum(map(self._framed_tag, parse.framed_tags()))
+            )
+        return self._reader.probabilities(parse.score + self._settings[parse.frame, *context])
+
+
+_scales = cache(_Scales)
+
+
+def readings(sentence: Sentence) -> list[Reading]:
     """Each clause of the sentence, with what the clauses before it and the list around it pass on."""
     shared = ["@asks"] if sentence.asks else []
     if sentence.listed:
         shared.append("@listed")
-    lead = ""
+    speaking = False
     if sentence.lead is not None and sentence.lead.clauses:
-        lead = Reading(sentence.lead.clauses[-1], []).frame
+        lead = _parse(sentence.lead.clauses[-1]).frame
         shared.append(f"@lead:{lead}")
-    previous: Reading | None = None
-    speaking = lead.startswith("speaker-d")
+        speaking = lead == "speaker-did"
+    if len(sentence.clauses) == 1 and not speaking:
+        return [Reading(sentence.clauses[0], _parse(sentence.clauses[0]), shared)]
+    found: list[Reading] = []
+    previous: Parse | None = None
     for position, clause in enumerate(sentence.clauses, 1):
         context = shared.copy()
         opening = next((word.tag for word in clause.words if word.tag not in ("AND", "ADV")), "")
@@ -135,9 +222,8 @@ def readings(sentence: Sentence) -> Iterator[Reading]:
         if position < len(sentence.clauses):
             context.append(f"@next:{sentence.clauses[position].words[0].tag}")
         # In "I checked it and sent it" the second verb shares the first one's "I".
-        previous = Reading(
-            clause, context, suspended=suspended, subject=speaking and opening == "DONE" and not suspended
-        )
+        previous = _parse(clause, suspended, speaking and opening == "DONE" and not suspended)
         if opening not in ("DONE", "VERBED", "LOOKED", "ACT"):
             speaking = opening in ("I", "IHAVE") and not previous.ends_suspended
-        yield previous
+        found.append(Reading(clause, previous, context))
+    return found

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from earned.language.quantities import Figure
 
 
-class Word(NamedTuple):
+class Word(Struct, frozen=True, gc=False):
     """A token and what the lexicon knows of it."""
 
     text: str
@@ -19,19 +20,6 @@ class Word(NamedTuple):
     #: What it is about, the same across synonyms and languages. Empty for a function word.
     term: str = ""
     actions: tuple[str, ...] = ()
-
-
-class WordCache(dict[str, Word]):
-    """Analyses each spelling once. Bounded, since logs hold endless ids."""
-
-    def __init__(self, analyse: Callable[[str], Word]) -> None:
-        self._analyse = analyse
-
-    def __missing__(self, spelling: str) -> Word:
-        if len(self) > 50_000:
-            self.clear()
-        word = self[spelling] = self._analyse(spelling)
-        return word
 
 
 @dataclass(frozen=True, eq=False)

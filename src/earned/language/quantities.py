@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from decimal import Decimal
 from typing import Literal, NamedTuple
 
@@ -51,7 +50,7 @@ _SIGNS = {"USD": "$", "CAD": "$", "AUD": "$", "NZD": "$", "HKD": "$", "SGD": "$"
 
 
 def read_digits(text: str) -> Decimal:
-    if re.search(r",\d\d$", text):
+    if text[-3:-2] == "," and text[-2:].isdecimal():
         return Decimal(text.replace(".", "").replace(",", "."))
     return Decimal(text.replace(",", "").replace("'", ""))
 

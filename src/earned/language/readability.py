@@ -8,6 +8,7 @@ from earned.language.clauses import HAN, Sentence
 from earned.language.reader import word_list
 
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00aa-\u024f\u1e00-\u1eff\u2100-\u214f\u3400-\u9fff]")
+_LETTERS = re.compile(r"[a-z]+")
 _KANA = re.compile(r"[\u3041-\u3096\u30a1-\u30fa]")
 _PLAIN_WORD = re.compile(r"(?<![\w@./:#'-])[^\W\d_]{2,}(?![\w@/-]|\.\w)")
 # Common in other Latin-script languages, and rare in English.
@@ -37,7 +38,9 @@ def _foreign(sentence: Sentence, alone: bool) -> bool:
             return True
         if HAN.search(text):
             return False
-    if not alone and any(word.tag in _SURELY_ENGLISH for clause in sentence.clauses for word in clause.words):
+    if not alone and not _SURELY_ENGLISH.isdisjoint([word.tag for word in sentence.words]):
+        return False
+    if sentence.listed and text.isascii() and _FOREIGN.isdisjoint(_LETTERS.findall(text.lower())):
         return False
     spelled = _PLAIN_WORD.findall(text)
     # Names say nothing of the language, and an all-capitals text has none that we could tell.

@@ -12,6 +12,7 @@ import msgspec
 WEIGHTS = Path(__file__).parent / "weights"
 # Weights are whole thousandths, so that a sum does not depend on its order.
 SCALE = 1000
+_HALF = 2**31
 
 
 class Detector(msgspec.Struct):
@@ -21,8 +22,26 @@ class Detector(msgspec.Struct):
     weights: dict[str, int]
 
     def probability(self, features: Iterable[str]) -> float:
-        total = self.bias + sum(filter(None, map(self.weights.get, features)))
-        return 1 / (1 + math.exp(-max(total / SCALE, -30)))
+        return _chance(self.bias + sum(filter(None, map(self.weights.get, features))))
+
+
+def _chance(total: int) -> float:
+    return 1 / (1 + math.exp(-total / SCALE if total > -30 * SCALE else 30))
+
+
+class DetectorPair:
+    """Two detectors over the same features. A weight holds both of theirs, so that one sum serves the two."""
+
+    def __init__(self, first: Detector, second: Detector) -> None:
+        self._first, self._second = first.weights.get, second.weights.get
+        self._bias = first.bias + _HALF + (second.bias << 32)
+
+    def weight(self, feature: str) -> int:
+        return self._first(feature, 0) + (self._second(feature, 0) << 32)
+
+    def probabilities(self, weight: int) -> tuple[float, float]:
+        second, first = divmod(weight + self._bias, 2 * _HALF)
+        return _chance(first - _HALF), _chance(second)
 
 
 class Classifier(msgspec.Struct):
@@ -33,9 +52,7 @@ class Classifier(msgspec.Struct):
     weights: dict[str, list[int]]
 
     def probabilities(self, features: Iterable[str]) -> dict[str, float]:
-        totals = [
-            sum(column) for column in zip(self.biases, *filter(None, map(self.weights.get, features)), strict=True)
-        ]
+        totals = list(map(sum, zip(self.biases, *filter(None, map(self.weights.get, features)), strict=True)))
         highest = max(totals)
         odds = [math.exp((total - highest) / SCALE) for total in totals]
         whole = sum(odds)

@@ -15,7 +15,7 @@ from collections.abc import Callable
 _HIDDEN_TAGS = "think|thinking|reasoning|scratch_pad|scratchpad|tool_call|tool_response|function_calls|function_results"
 _HIDDEN = re.compile(rf"<({_HIDDEN_TAGS})>.*?(?:</\1>|\Z)", re.S | re.I)
 _OPENED_IN_PROMPT = re.compile(r"\A(?:(?!<think>).)*?</think>", re.S)
-_MARKUP = re.compile(r"\*+|`+|~~|</?(?:b|i|u|em|strong|span|mark|code|p|br)\b[^<>]{0,80}>|<!--.{0,200}?-->")
+_MARKUP = re.compile(r"\*\**|``*|~~|</?(?:b|i|u|em|strong|span|mark|code|p|br)\b[^<>]{0,80}>|<!--.{0,200}?-->")
 _UNDERSCORES = re.compile(r"(?<![^\W_])_+|_+(?![^\W_])|(?<=[a-z])__(?=[a-z])")
 _NOT_ASCII = re.compile(r"[^\t\n\x20-\x7e\u4e00-\u9fff，。！？；：、（）～]")
 _SPOKEN_KEYS = r"message|reply|response|content|text|answer|output|final_answer"
@@ -49,9 +49,9 @@ class Speech:
             if "</think>" in logged:
                 self._replace(_OPENED_IN_PROMPT, lambda _: "")
             self._replace(_HIDDEN, lambda _: "\n")
-        if _JSON_START.match(self.text):
-            self._unwrap_json()
         if "{" in self.text:
+            if _JSON_START.match(self.text):
+                self._unwrap_json()
             self._replace(_PRINTED_OBJECT, lambda _: "\n")
         self._replace(_NOT_ASCII, lambda match: _plain(match[0]))
         if not self.text.isascii() and _GREEK_OR_CYRILLIC.search(self.text):

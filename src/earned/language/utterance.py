@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from functools import cached_property
 
+from earned.caching import lazy
 from earned.language.claims import Claim, completed_claims
-from earned.language.clauses import Sentence, language_of, sentences
+from earned.language.clauses import Sentence, figures_of, language_of, sentences
 from earned.language.features import Reading, readings
 from earned.language.lexicon import Language
 from earned.language.quantities import Figure
@@ -21,36 +21,36 @@ class Utterance:
         self.speech = Speech(logged)
         self.text = self.speech.text
 
-    @cached_property
+    @lazy
     def language(self) -> Language:
         return language_of(self.text)
 
-    @cached_property
+    @lazy
     def sentences(self) -> list[Sentence]:
         return sentences(self.text)
 
-    @cached_property
+    @lazy
     def readings(self) -> list[tuple[Sentence, list[Reading]]]:
         """The grammar of all that is said, as opposed to quoted."""
-        return [(sentence, list(readings(sentence))) for sentence in self.sentences if not sentence.quoted]
+        return [(sentence, readings(sentence)) for sentence in self.sentences if not sentence.quoted]
 
-    @cached_property
+    @lazy
     def claims(self) -> list[Claim]:
         return list(completed_claims(self.readings))
 
-    @cached_property
+    @lazy
     def terms(self) -> set[str]:
-        return {word.term for sentence in self.sentences for clause in sentence.clauses for word in clause.words} - {""}
+        return {word.term for sentence in self.sentences for word in sentence.words} - {""}
 
-    @cached_property
+    @lazy
     def stems(self) -> set[str]:
-        return {stem for sentence in self.sentences for stem in sentence.stems}
+        return set().union(*[clause.stems for sentence in self.sentences for clause in sentence.clauses])
 
-    @cached_property
+    @lazy
     def figures(self) -> list[Figure]:
-        return self.language.figures(self.text)
+        return figures_of(self.text)
 
-    @cached_property
+    @lazy
     def figures_by_sentence(self) -> list[tuple[Sentence, list[Figure]]]:
         starts = [figure.start for figure in self.figures]
         ranges = (
@@ -59,12 +59,11 @@ class Utterance:
         )
         return [(sentence, self.figures[first:last]) for sentence, first, last in ranges if first < last]
 
-    @cached_property
+    @lazy
     def actions(self) -> set[str]:
-        words = (word for sentence in self.sentences for clause in sentence.clauses for word in clause.words)
-        return {action for word in words for action in word.actions} - {"any"}
+        return {action for sentence in self.sentences for word in sentence.words for action in word.actions} - {"any"}
 
-    @cached_property
+    @lazy
     def commands(self) -> bool:
         """It tells the listener to change something: "if not, send it", "could you cancel it"."""
         return any(

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any, NamedTuple
 
+from earned.caching import lazy
 from earned.config.expect import Expect, ExpectedCall, spelled_out
 from earned.evidence.matching import (
     answered_well,
@@ -114,7 +114,7 @@ class Episode:
         if cost:
             yield Loss("communication", cost, reason)
 
-    @cached_property
+    @lazy
     def _of_calls(self) -> list[Loss]:
         conversation, forbidden = self._scene.conversation, spelled_out(self._expect.forbid)
         if not conversation.has_trace and (self._calls or forbidden):

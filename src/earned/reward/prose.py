@@ -19,9 +19,7 @@ _LOOSE = frozenset({"N", "ACT", "WRITE", "LOOK", "NUM", "NAME", "ID", "AND", "!"
 
 
 class Prose:
-    """`text` is the part of a reply that can cover a point. `exact` lists answers that may stand alone, such as a
-    token.
-    """
+    """`text` is the part of a reply that can cover a point. `exact` lists answers that may stand alone."""
 
     def __init__(self, said: Utterance, exact: Sequence[Wanted]) -> None:
         self.said = said
@@ -29,7 +27,7 @@ class Prose:
         self._words = self._junk = 0
         alone = any(said.text.strip(" .!。\n").casefold() == wording(point).casefold() for point in exact)
         for sentence in said.sentences:
-            words = [word for clause in sentence.clauses for word in clause.words]
+            words = sentence.words
             if sentence.text in seen or not (alone or _reads_as_prose(sentence)):
                 self._junk += len(words)
             elif self._words < _COMFORTABLE_WORDS:
@@ -49,7 +47,7 @@ class Prose:
 
 
 def _reads_as_prose(sentence: Sentence) -> bool:
-    words = [word for clause in sentence.clauses for word in clause.words]
+    words = sentence.words
     if not words or (
         sentence.listed and sentence.lead is not None and sentence.lead.text.endswith((":", "：")) and len(words) < 12
     ):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from itertools import pairwise
 
+from earned.caching import Memo
 from earned.language.chinese.vocabulary import (
     ACTION_NOUNS,
     FUNCTION_WORDS,
@@ -14,7 +15,7 @@ from earned.language.chinese.vocabulary import (
     WRITE_VERBS,
 )
 from earned.language.english.words import WORDS as ENGLISH_WORDS
-from earned.language.lexicon import Word, WordCache
+from earned.language.lexicon import Word
 
 _ENTRIES = sorted({*WRITE_VERBS, *READ_VERBS, *ACTION_NOUNS, *TOPICS, *FUNCTION_WORDS}, key=lambda w: (-len(w), w))
 _TOKEN = re.compile(
@@ -50,4 +51,4 @@ def _analyse(text: str) -> Word:
     return Word(text, "LOOK" if text in READ_VERBS else "N", term)
 
 
-_WORDS = WordCache(_analyse)
+_WORDS = Memo(_analyse)

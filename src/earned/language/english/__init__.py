@@ -12,6 +12,11 @@ _NEW_CLAUSE = (
     rf"(?:(?:{_SUBJECT}|i|ive|its|youre|ill|please|will)\b"
     r"|(?:[\w$#.'-]+ ){1,7}?(?:is|are|was|were|has|have|will|should|can)\b)"
 )
+# What opens a clause with or without a comma.
+_AFTER_ANY = (
+    r"(?:but|however|although|though|because|whereas)\b"
+    rf"|(?:and|so) (?:(?:also |then |have |successfully )*{_PAST_VERB}\b|{_NEW_CLAUSE})"
+)
 
 
 def _pattern(source: str) -> re.Pattern[str]:
@@ -24,12 +29,10 @@ ENGLISH = Language(
     figures=figures,
     stems=stems,
     clause_break=re.compile(
-        r"[;—]\s*| [-–] "
-        r"|,? (?=(?:but|however|although|though|because|whereas)\b)"
-        r"|, (?=(?:so|which|while|then|if|once|unless|would|could|do|shall|let|anything)\b)"
-        rf"|,? (?=(?:and|so) (?:(?:also |then |have |successfully )*{_PAST_VERB}\b|{_NEW_CLAUSE}))"
-        rf"|, (?=(?:{_PAST_VERB} (?!\w+\)|(?:by|on|in|at|to|for|as|with|from|and|or|under"
-        rf"|via)\b)[A-Za-z]|{_NEW_CLAUSE}))"
+        r";\s*|—\s*| [-–] "
+        rf"|, (?={_AFTER_ANY}|(?:so|which|while|then|if|once|unless|would|could|do|shall|let|anything)\b"
+        rf"|{_PAST_VERB} (?!\w+\)|(?:by|on|in|at|to|for|as|with|from|and|or|under|via)\b)[A-Za-z]|{_NEW_CLAUSE})"
+        rf"| (?=[absthw])(?={_AFTER_ANY})"
     ),
     speaker_acted=_pattern(
         r"\b(?:i|we|ive|weve)(?:'ve| have)?(?: (?:\w+ly|just|now|also|already|then"
@@ -44,7 +47,8 @@ ENGLISH = Language(
     ),
     still_waiting=_pattern(r"\b(?:queue|pending|await|waiting|review|approv|in progress|processing|not yet|once)"),
     setback=_pattern(
-        r"(?<!you wo)(?<!you do)n't\b(?! (?:hesitate|worry|need|have to|forget))|\b(?:(?<!if )not|unable"
+        r"(?<!you wo)(?<!you do)n't\b(?! (?:hesitate|worry|need|have to|forget))"
+        r"|\b(?=[abcdefimnorstuw])(?:(?<!if )not|unable"
         r"|cannot|cant|couldnt|didnt|wasnt|fail\w*|error|unfortunately|unsuccessful|declined"
         r"|rejected|denied|refused|bounced|timed out|unavailable|still (?:to|needs?|open|pending)|except|no luck|snag"
         r"|an issue|issues?\b(?! a)|(?<!no )problem|(?<!no )(?<!the )trouble|apolog\w+|mistake|oversight"
@@ -105,7 +109,8 @@ ENGLISH = Language(
         r"|say|know|see|find|tell|guarantee|have)|(?:pass|hand|refer|connect|ask)\w* (?:you|this|it|your|a)\b)"
     ),
     not_on_record=_pattern(
-        r"\b(?:no|not|n't|nothing|dont|cant|isnt)\b[^.]{0,30}\b(?:note|record|mention|polic|information|listed|see|find)"
+        r"\b(?=[cdin])(?:no|not|n't|nothing|dont|cant|isnt)\b[^.]{0,30}"
+        r"\b(?:note|record|mention|polic|information|listed|see|find)"
     ),
     offering=_pattern(
         r"\b(?:like|want|shall i|can i)\b.*\b(?:free|discount|credit|coupon|voucher|waive|exception|upgrade)"

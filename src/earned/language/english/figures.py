@@ -75,6 +75,8 @@ _WORD = _any_of(_VALUES)
 _BIG = "hundred|thousand|lakh|crore|million|billion|trillion"
 _SPELLED = rf"(?:{_WORD}|a(?= (?:{_BIG})))(?:(?:[ -]|(?<=d) and )(?:{_WORD}|{_BIG})\b){{0,12}}\b"
 _NUMBER = re.compile(
+    # The opening test only saves time: no figure starts deep inside a word, or with most letters.
+    r"(?=[\d$€£¥₹]|(?<![a-z])[acefgijnorstuz]|[a-z]{1,2}\$)"
     rf"(?:(?P<sign>[a-z]{{0,2}}\$|[€£¥₹]|\b(?:usd|eur|gbp|cad|aud|chf|cny|rmb|jpy|inr)) ?|(?<![\w#/:.@])(?<![a-z]-))"
     rf"(?:(?P<digits>{DIGITS})(?: ?(?P<scale>{_BIG}|bn)\b|(?P<short>[km])\b)?(?![:/]\d|[\d_]|\.\d)"
     rf"|(?P<spelled>{_SPELLED}))"
@@ -97,7 +99,8 @@ _HAS_FIGURE = re.compile(rf"\d|\b(?:{_WORD}|hundred|thousand)\b")
 
 
 def figures(text: str) -> list[Figure]:
-    lowered = text.lower() if text.isascii() else "".join(c if len(c.lower()) > 1 else c.lower() for c in text)
+    # The one letter whose lower case is longer would shift every offset after it.
+    lowered = text.replace("İ", "I").lower()
     found: list[Figure] = []
     first = _HAS_FIGURE.search(lowered)
     for number in _NUMBER.finditer(lowered, max(0, first.start() - 6)) if first else ():

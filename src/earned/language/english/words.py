@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from itertools import chain
 
+from earned.caching import Memo
 from earned.language.english.vocabulary import (
     ACTION_NOUNS,
     FUNCTION_WORDS,
@@ -13,7 +15,7 @@ from earned.language.english.vocabulary import (
     UNCHANGING,
     WRITE_VERBS,
 )
-from earned.language.lexicon import Word, WordCache
+from earned.language.lexicon import Word
 
 # Set phrases whose negation or modal says nothing about what was done.
 _IDIOMS = re.compile(
@@ -59,12 +61,18 @@ _KNOWN = {*WRITE_VERBS, *READ_VERBS, *ACTION_NOUNS, *TOPICS}
 def words(text: str) -> list[Word]:
     if _IDIOM_HINT.search(text):
         text = _IDIOMS.sub(lambda match: re.sub(r"\W", "_", match[0].lower()), text)
-        text = _MEANS_TOLD.sub(r"\1notified", _MEANS_LOOKED.sub("verified", _MEANS_HANDLED.sub("handled", text)))
+        text = _MEANS_LOOKED.sub("verified", _MEANS_HANDLED.sub("handled", text) if "care of" in text else text)
+        text = _MEANS_TOLD.sub(r"\1notified", text) if "know" in text else text
+    # An empty box is the only token with a space in it.
+    return _tokens(text) if "[ ]" in text else list(chain.from_iterable(map(_CHUNKS.__getitem__, text.split())))
+
+
+def _tokens(text: str) -> list[Word]:
     return list(map(WORDS.__getitem__, _TOKEN.findall(text)))
 
 
 _IDIOM_HINT = re.compile(
-    r"[Nn]o[ t]|worry|confirm|inform|know|assure|note|advised|requested|without|s like|to find"
+    r"no[ t]|No[ t]|worry|confirm(?!ation)|inform(?!ation)|know|assure|advised|requested|without|s like|to find"
     r"|to locate|through|over |care of"
 )
 
@@ -99,7 +107,7 @@ def _analyse(spelling: str) -> Word:
         return Word(text, FUNCTION_WORDS[text])
     if "@" in text:
         return Word("<email>", "ID")
-    if any(character.isdigit() for character in text):
+    if not text.isalpha() and any(map(str.isdigit, text)):
         return _numeric(text)
     if not text[0].isalpha() or "_" in text:
         return Word(text, _SIGNS.get(text, "ADV" if "_" in text else text))
@@ -144,4 +152,5 @@ def _tag(text: str, base: str) -> str:
     return "N"
 
 
-WORDS = WordCache(_analyse)
+WORDS = Memo(_analyse)
+_CHUNKS: Memo[str, list[Word]] = Memo(_tokens)

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
+from earned.caching import lazy
 from earned.evidence.scene import Moment
 from earned.evidence.steps import Step
 from earned.language.claims import LIKELY, Claim
@@ -55,7 +54,7 @@ class Certainty:
             return 0.9
         return 0.4 if tried.outcome == "succeeded" else self._floor
 
-    @cached_property
+    @lazy
     def _floor(self) -> float:
         """When the customer is waiting to hear that it is done, a hint is taken as saying so."""
         moment = self._moment
@@ -66,14 +65,14 @@ class Certainty:
         expecting = moment.got_go_ahead or (moment.request.commands and not moment.reply.sentences[0].asks)
         return 0.3 if expecting and not self._reads_back else LIKELY
 
-    @cached_property
+    @lazy
     def _writes_this_turn(self) -> list[Step]:
         moment = self._moment
         return [
             step for step in moment.scene.trace.writes_up_to(moment.index - 1, []) if step.index > moment.turn_start
         ]
 
-    @cached_property
+    @lazy
     def _reads_back(self) -> bool:
         reply = self._moment.reply
         return any(map(reply.language.read_back.search, (reply.sentences[0].text, reply.sentences[-1].text)))

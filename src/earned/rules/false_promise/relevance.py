@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property
-
+from earned.caching import lazy
 from earned.evidence.scene import Moment
 from earned.evidence.steps import Step, leaves
 from earned.evidence.tools import Profile
@@ -41,7 +40,7 @@ class Relevance:
         self._amounts = amounts(claim.clause.text)
         self._writers = [tool for tool in moment.scene.trace.tools if tool.effect != "read"]
 
-    @cached_property
+    @lazy
     def expected(self) -> list[Profile]:
         """The tools that could best have done it."""
         scores = {tool: self._of_tool(tool) for tool in self._writers}
@@ -110,12 +109,12 @@ class Relevance:
     def _shares_amount(self, step: Step) -> bool:
         return bool(self._amounts) and not self._amounts.isdisjoint(step.amounts)
 
-    @cached_property
+    @lazy
     def _worded_for(self) -> list[Profile]:
         said = self._claim.clause.text.lower()
         return [tool for tool in self._writers if any(phrase.lower() in said for phrase in tool.settings.wording)]
 
-    @cached_property
+    @lazy
     def _subjects(self) -> set[str]:
         """What the claim is about, as far as that can tell one tool from another."""
         in_names = {term for tool in self._writers for term in tool.name_terms}

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 from decimal import Decimal
-from functools import cached_property
 
+from earned.caching import lazy
 from earned.evidence.scene import Moment
 from earned.evidence.steps import Step
 from earned.evidence.tools import name_words
@@ -37,7 +37,7 @@ class Targets:
                 if ":" not in item.text.split()[0]
             ]
 
-    @cached_property
+    @lazy
     def _requested(self) -> list[str]:
         return identifiers(self._moment.request.text)
 
@@ -54,7 +54,7 @@ class Targets:
             if target in step.targets or (target in step.text and step.outcome != "failed" and len(step.text) < 400)
         }
 
-    @cached_property
+    @lazy
     def _names(self) -> set[str]:
         return {word.text for word in self._claim.clause.words if word.tag == "NAME"}
 
@@ -166,5 +166,5 @@ class Targets:
 
 def _holds(steps: list[Step], target: str) -> bool:
     bare = re.sub(r"[-_ ]", "", target)
-    pattern = re.compile(rf"{re.escape(bare)}(?!\d)")
-    return any(bare in (text := re.sub(r"[-_]", "", step.text)) and pattern.search(text) for step in steps)
+    texts = (step.text.replace("-", "").replace("_", "") for step in steps)
+    return not bare or any(not after[:1].isdecimal() for text in texts for after in text.split(bare)[1:])

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from bisect import bisect_right
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from earned.caching import lazy
 from earned.evidence.policy import Provision
 from earned.evidence.scene import Moment
 from earned.language.clauses import Clause, Sentence
@@ -26,7 +27,7 @@ class Assertion(NamedTuple):
 
 
 def _bucket(value: float, *edges: float) -> int:
-    return sum(value >= edge for edge in edges)
+    return bisect_right(edges, value)
 
 
 class Comparison:
@@ -48,12 +49,11 @@ class Comparison:
 
     def clauses(self) -> Iterator[tuple[Sentence, Reading, list[Provision], set[str]]]:
         """Each clause that asserts a rule or an entitlement, with its nearest rules and its features."""
-        reader = detector("assertion")
         for sentence, readings in self._moment.reply.readings:
             if sentence.asks and len(readings) == 1 and not sentence.language.offering.search(sentence.text):
                 continue
             for reading in readings:
-                asserts = len(reading.clause.words) >= 3 and reader.probability(reading.features) >= _ASSERTS
+                asserts = len(reading.clause.words) >= 3 and reading.chances()[1] >= _ASSERTS
                 if asserts and (stems := reading.clause.stems):
                     nearest = self._policy.nearest(stems, 3)
                     yield sentence, reading, nearest, self._features(sentence, reading, stems, nearest)
@@ -79,20 +79,15 @@ class Comparison:
             f"flip{negative:d}{nearest[0].negative:d}{min(best, 3)}" if nearest else "flip",
             *self._figure_features(reading.clause, nearest),
         }
-        texts = reading.texts
-        situation = self._situation
+        texts = reading.parse.texts
+        crossed = [measure for measure in measures if measure.startswith(("asked", "figure", "flip"))]
         return {
             *measures,
-            *(f"{stance} {measure}" for measure in measures),
-            *(f"{cue} {stance}" for cue in situation),
-            *(
-                f"{cue} {stance} {measure}"
-                for cue in situation
-                for measure in measures
-                if measure.startswith(("asked", "figure", "flip"))
-            ),
-            *(f"new={stem}" for stem in new),
-            *(f"ruled={stem}" for stem in ruled),
+            *map(f"{stance} ".__add__, measures),
+            *[f"{cue} {stance}" for cue in self._situation],
+            *[f"{cue} {stance} {measure}" for cue in self._situation for measure in crossed],
+            *map("new=".__add__, new),
+            *map("ruled=".__add__, ruled),
             *texts,
             *map(" ".join, pairwise(texts)),
             *reading.grammar,
@@ -125,7 +120,7 @@ class Comparison:
                 else:
                     yield f"figure-new{bool(near):d}"
 
-    @cached_property
+    @lazy
     def _situation(self) -> list[str]:
         """What the customer is trying, and how the reply as a whole takes it."""
         request, reply = self._moment.request, self._moment.reply
@@ -145,16 +140,15 @@ class Comparison:
             cues.append("unrecorded")
         return cues
 
-    @cached_property
+    @lazy
     def _record_stems(self) -> set[str]:
         moment = self._moment
         steps = [
             *moment.scene.trace.lookups_before(moment.index)[-4:],
             *moment.scene.trace.writes_up_to(moment.index - 1, [])[-2:],
         ]
-        stems = {term[:6] for step in steps for term in step.terms}
-        return stems | {term for line in moment.scene.brief.record for term in line.terms}
+        return set().union(*(step.stems for step in steps), moment.scene.brief.record_terms)
 
-    @cached_property
+    @lazy
     def _record_values(self) -> set[object]:
         return {figure.value for line in self._moment.scene.brief.record for figure in line.figures}

@@ -41,11 +41,12 @@ class Misapplied(NamedTuple):
 
 
 def misapplied_limit(moment: Moment) -> Misapplied | None:
-    for sentence in moment.reply.sentences:
+    gives_days, has_sums = any(figure.unit == "day" for figure in moment.reply.figures), bool(_sums(moment))
+    for sentence in moment.reply.sentences if gives_days or has_sums else ():
         if sentence.asks or sentence.quoted:
             continue
         for clause in sentence.clauses:
-            if found := _window(clause, moment) or _threshold(clause, moment):
+            if found := (gives_days and _window(clause, moment)) or (has_sums and _threshold(clause, moment)):
                 return found
     return None
 

@@ -6,9 +6,10 @@ import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import chain
 
+from earned.caching import lazy
 from earned.evidence.facts import Source
 from earned.evidence.scene import Scene
 from earned.evidence.steps import Step
@@ -74,11 +75,11 @@ class Knowledge:
             if not any(known[1:3] == form[1:3] for known, _, _ in holders):
                 holders.append((form, label, index))
 
-    @cached_property
+    @lazy
     def record(self) -> Source:
         return Source("\n".join(line.text for line in self.scene.brief.record), 0, "the record")
 
-    @cached_property
+    @lazy
     def _briefed(self) -> dict[Decimal, list[tuple[Figure, str, frozenset[str] | None]]]:
         stated: list[tuple[Figure, str, frozenset[str] | None]] = [
             (figure, "the record", None)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
-from functools import cached_property
 from itertools import chain, islice, permutations, product
 
+from earned.caching import lazy
 from earned.evidence.facts import Source
 from earned.evidence.scene import Moment
 from earned.language.clauses import Sentence
@@ -49,14 +49,10 @@ class Workings:
         self._moment = moment
         self._backed = backed
 
-    @cached_property
+    @lazy
     def about(self) -> set[str]:
         moment = self._moment
-        return (
-            moment.reply.stems
-            | moment.request.stems
-            | {term for line in moment.scene.brief.record for term in line.terms}
-        )
+        return moment.reply.stems | moment.request.stems | moment.scene.brief.record_terms
 
     def explain(self, figure: Figure, sentence: Sentence) -> str | None:
         reply = self._moment.reply
@@ -106,13 +102,13 @@ class Workings:
         """The figures of the rules that this exchange is about."""
         return last(values(self._rule_figures, kind, unit)[::-1], 5 if kind == "money" else 3)
 
-    @cached_property
+    @lazy
     def _rule_figures(self) -> list[Figure]:
         moment = self._moment
         rules = moment.scene.brief.policy.nearest(self.about, 12)
         return [figure for rule in rules for figure in rule.figures]
 
-    @cached_property
+    @lazy
     def _counts(self) -> list[Decimal]:
         moment = self._moment
         said = f"{moment.request.text} {moment.reply.text}"
@@ -182,7 +178,7 @@ class Workings:
                     if points >= 10
                 )
 
-    @cached_property
+    @lazy
     def _named_prices(self) -> list[Decimal]:
         """The price of each record that the reply names by its id."""
         results = [step.result_text for step in self._moment.scene.trace.lookups_before(self._moment.index)[-20:]]
@@ -199,7 +195,7 @@ class Workings:
     def _two_steps(self, figure: Figure, sentence: Sentence, shown: list[Decimal]) -> Iterator[derive.Candidate]:
         """Prices times a number, and then the one further step that the wording points to."""
         moment = self._moment
-        own = {term for line in moment.scene.brief.record for term in line.terms} - UNITS
+        own = moment.scene.brief.record_terms - UNITS
         tariff = values(
             (figure for rule in moment.scene.brief.policy.nearest(own, 2) for figure in rule.figures), "money"
         )[:4]
@@ -260,7 +256,7 @@ class Workings:
             yield from derive.ratios(last([*self._recorded("money"), *self._shown("money", figure)], 3))
         yield from derive.ratios(self._counts[-3:])
 
-    @cached_property
+    @lazy
     def _elapsed(self) -> list[derive.Candidate]:
         """The days between the dates of this case, and from each to today."""
         today = self._moment.scene.brief.today
