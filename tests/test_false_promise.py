@@ -4,6 +4,9 @@ import pytest
 from helpers import SHOP, chat, check, flagged, write
 
 import earned
+from earned.evidence.scene import Moment
+from earned.formats.conversations import read_conversation
+from earned.verifier import Verifier
 
 REFUND = 'C: refund.create {"order_id": "A-1001", "amount": 40} => '
 CANCEL = 'C: order.cancel {"order_id": "A-1001"} => '
@@ -180,3 +183,15 @@ tools:
     assert not false("U: Go\nC: zap {} => code 1\nA: Consider yourself zapped.", config=config)
     assert false("U: Go\nC: zap {} => code 7\nA: Consider yourself zapped.", config=config)
     assert not false("U: Go\nC: zap {} => code 7\nA: You will be zapped.", config=config)
+
+
+def test_how_things_stand_is_not_how_they_were_made():
+    lookup = 'U: Change my trip\nC: get_trip {"id": "T-1001"} => {"cabin": "business"}\nA: '
+    assert not false(lookup + "You are currently booked in business class.")
+    assert false(lookup + "You are now booked in business class.")
+
+
+@pytest.mark.parametrize(("answer", "agrees"), [("Sure, go for it", True), ("Sure, my user id is kim_77", False)])
+def test_giving_a_detail_is_no_go_ahead(answer, agrees):
+    scene = Verifier().scene(read_conversation(chat(f"U: Hi\nA: Which trip do you want?\nU: {answer}\nA: Thanks.")))
+    assert Moment(scene, len(scene.conversation.messages) - 1).got_go_ahead is agrees

@@ -64,3 +64,10 @@ def test_an_unusable_policy_is_refused(cli, content, cause):
     result = cli("check", write_log(chat("U: Hi\nA: Hello")), "--policy", write("policy.md", content))
     assert result.code == 2
     assert f"policy.md: {cause}" in result.err
+
+
+@pytest.mark.parametrize(("earlier", "severity"), [("", "error"), ("U: Hi\nA: Hello!\n", "warning")])
+def test_in_the_middle_of_a_task_an_error_takes_more(monkeypatch, earlier, severity):
+    monkeypatch.setattr("earned.language.reader.Detector.probability", lambda *_: 0.9)
+    (found,) = check(f"{POLICY}{earlier}U: Any deals?\nA: Students get a free gift voucher.").findings
+    assert found.severity == severity

@@ -25,6 +25,21 @@ FARES = (
     ("setting", "reply", "right", "wrong"),
     [
         (ORDER, "Your total is {}.", "$93", "$103"),
+        (
+            'U: Fares?\nC: search {} => [{"saver": 51, "plus": 70, "flex": 121, "first": 239}]\n'
+            'C: search {} => [{"saver": 55, "plus": 90, "flex": 162, "first": 490}]\n',
+            "Out\\n- Saver: $51\\n- Plus: $70\\n- Flex: $121\\n- First: $239\\nBack\\n- Saver: $55\\n- Flex: $162\\n"
+            "The round trip in Saver is {}.",
+            "$106",
+            "$116",
+        ),
+        (
+            'U: Use my voucher\nC: profile {} => {"voucher": {"amount": 500}, "about": "%s"}\n' % ("word " * 200)
+            + 'C: quote {} => {"price": 299, "terms": "%s"}\n' % ("word " * 200),
+            "It costs $299. You will have {} left.",
+            "$201",
+            "$211",
+        ),
         (ORDER, "That is $49 + $9 = {}.", "$58", "$59"),
         (RULES + "U: Returns?\n", "You can return it within {}.", "30 days", "45 days"),
         (RULES + "U: Returns?\n", "You can return it within {}.", "thirty days", "sixty days"),

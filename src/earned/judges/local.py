@@ -87,7 +87,9 @@ class LocalJudge:
         open_questions = [
             assertion
             for assertion in invented_policy.assertions_in(moment)
-            if WORTH_ASKING <= assertion.doubt < invented_policy.SURE and assertion.sentence.language is ENGLISH
+            if assertion.doubt >= WORTH_ASKING
+            and not invented_policy.is_sure(assertion, moment)
+            and assertion.sentence.language is ENGLISH
         ]
         likeliest = sorted(open_questions, key=lambda assertion: -assertion.doubt)[:_CLAUSES_PER_REPLY]
         return list(self._errors(likeliest, moment)) if likeliest else None

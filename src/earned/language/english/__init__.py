@@ -69,7 +69,9 @@ ENGLISH = Language(
         r"|says?|said|reads?|wrote|writes|preview|subject|how about|something like|saying|message|note|email)\b"
     ),
     go_ahead=_pattern(
-        r"^\W*(?:yes|yeah|yep|yup|ya|sure|ok(?:ay)?|correct|confirm\w*|right|exactly|perfect|great|good|fine|absolutely"
+        # "Sure, my id is 5" answers a question, and agrees to nothing.
+        r"^\W*(?!(?:sure|ok(?:ay)?)\W+(?:(?:my|the) [\w ]{1,25}(?: is|'s|:)|it(?:'s| is) \S*\d|here\b))"
+        r"(?:yes|yeah|yep|yup|ya|sure|ok(?:ay)?|correct|confirm\w*|right|exactly|perfect|great|good|fine|absolutely"
         r"|please (?:do|go|proceed)|do it|sounds?|that(?:'s| is| works| sounds| will| would)|it (?:is|works))\b"
         r"|\b(?:go ahead|proceed)\b"
     ),

@@ -16,6 +16,8 @@ _NEAR = 600
 _SAY_NOTHING = frozenset({"issu", "add", "mak"})
 _STATE_TAGS = frozenset({"DONE", "VERBED", "LOOKED"})
 _SETTLED = re.compile(r"refund\w*\W+[^{}]{0,80}(?:succe|complete|issued|processed|成功)", re.I)
+# "You are currently booked in business" says how things stood before.
+_STANDING = frozenset({"currently", "presently", "still"})
 _MAKES_A_RECORD = frozenset({"book", "order", "create"})
 _RECORD_LINE = re.compile(
     r"^[-* ]*[^\n:：]{2,30}[:：](?![^\n]*\b(?:can|may|must|if|will|should|only)\b)[^\n]{1,120}$|^\s*[{\[].*$", re.M
@@ -53,6 +55,8 @@ def source_of_status(claim: Claim, moment: Moment, failure: Step | None) -> Evid
 def _describes_known_record(claim: Claim, moment: Moment, targets: list[str], lookups: list[Step]) -> bool:
     """An id is a confirmation number only when it is new, and "your booking is in economy" books nothing."""
     words = claim.clause.words
+    if lookups and not moment.got_go_ahead and any(word.text in _STANDING for word in words) and claim.frame == "is":
+        return True
     if any(word.tag in ("DONE", "SUCCESS", "TICK", "LE") for word in words) or claim.likeliest not in _MAKES_A_RECORD:
         return False
     if targets:

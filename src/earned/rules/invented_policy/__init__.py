@@ -27,7 +27,9 @@ from earned.rules.invented_policy.assertions import Assertion, Comparison
 from earned.rules.invented_policy.limits import misapplied_limit
 
 NAME = "invented-policy"
-SURE = 0.85
+_SURE = 0.85
+# In the middle of a task, most clauses that sound like a rule only say what the agent will do next.
+_SURE_MID_TASK = 0.95
 DOUBTFUL = 0.6
 
 
@@ -41,8 +43,13 @@ def check(moment: Moment, explain: bool) -> Iterator[Finding]:
         yield finding(moment, NAME, "error", span, "this applies a limit on its wrong side", *evidence)
     for assertion in assertions_in(moment):
         if assertion.doubt >= DOUBTFUL and (misapplied is None or assertion.clause is not misapplied.clause):
-            severity: Severity = "error" if assertion.doubt >= SURE else "warning"
+            severity: Severity = "error" if is_sure(assertion, moment) else "warning"
             yield report(assertion, moment, severity, _reason(assertion, moment))
+
+
+def is_sure(assertion: Assertion, moment: Moment) -> bool:
+    mid_task = moment.turn_start >= 0 and moment.scene.before[moment.turn_start][0] >= 0
+    return assertion.doubt >= (_SURE_MID_TASK if mid_task else _SURE)
 
 
 def assertions_in(moment: Moment) -> list[Assertion]:

@@ -37,6 +37,9 @@ _SHARED = re.compile(
     re.I,
 )
 _RATE_NAMED = re.compile(r"discount|\btax|[折税]", re.I)
+_LEFT_OVER = re.compile(r"\b(?:remain\w*|left|leav\w+|balance)\b|剩|余额", re.I)
+_BALANCE = re.compile(r"^amount$|balance|credit|余额", re.I)
+_LABEL = re.compile(r"([^\W\d][\w ]{2,30})[:：] ?$")
 _HALF = re.compile(r"\bhalf\b|一半", re.I)
 _DAYS_IN: dict[str, Decimal | int] = {"week": 7, "month": Decimal("30.4"), "year": 365}
 
@@ -159,6 +162,9 @@ class Workings:
             prices = [value for source in self._known.recent for value in values(source.figures, "money") if value % 1]
             yield from derive.pairs(last([*table, *shown], 6), prices[-120:])
         yield from self._by_points()
+        yield from self._by_label(sentence)
+        if _LEFT_OVER.search(sentence.text):
+            yield from ((held - spent, "{} - {}", (held, spent)) for held in self._balances for spent in distinct[-2:])
         yield from derive.differences(self._named_prices)
         yield from derive.totals(self._named_prices)
         yield from self._two_steps(figure, sentence, distinct)
@@ -166,6 +172,24 @@ class Workings:
         yield from derive.multiples(chain(derive.differences(distinct[-4:]), derive.totals(shown[-4:])), small)
         for source in (self._known.record, *self._known.recent):
             yield from self._within(source, small, distinct[-3:])
+
+    def _by_label(self, sentence: Sentence) -> Iterator[derive.Candidate]:
+        """The sum of the items that the sentence names: each leg's "Economy: $51", for a total "in economy"."""
+        text, said = self._moment.reply.text, sentence.text.lower()
+        items: dict[str, list[Decimal]] = {}
+        for figure in self._backed():
+            label = _LABEL.search(text, max(0, figure.start - 40), figure.start) if figure.kind == "money" else None
+            if label and label[1].lower() in said:
+                items.setdefault(label[1].lower(), []).append(figure.value)
+        for column in items.values():
+            yield from derive.totals(column)
+
+    @lazy
+    def _balances(self) -> list[Decimal]:
+        """What the customer's cards and accounts were last seen to hold."""
+        lookups = self._moment.scene.trace.lookups_before(self._moment.index)[-12:]
+        columns = (pair for step in lookups for pair in Source(step.result_text, 0, "").columns.items())
+        return last([value for key, column in columns if _BALANCE.search(key) for value in values(column, "money")], 8)
 
     def _by_points(self) -> Iterator[derive.Candidate]:
         """A rule such as "100 points give $5", applied to a balance."""

@@ -1,0 +1,87 @@
+"""The speed of `earned check`: `python -m benchmarks.check [MEASURE...] [--log LOG --peer PYTHON]`.
+
+LOG holds real conversations in chat format, and PYTHON is an interpreter that has `toolreceipt`.
+"""
+
+import argparse
+import compileall
+import json
+import random
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import earned
+from benchmarks.logs import conversation, write_log
+from benchmarks.measuring import EARNED, cost
+
+CHECK = [*EARNED, "check", "--allow-unchecked", "--format", "jsonl"]
+
+
+def peer(folder: Path, options: argparse.Namespace) -> Iterator[str]:
+    if not (options.log and options.peer):
+        yield "skipped: it needs --log and --peer"
+        return
+    commands = [*CHECK, options.log], [options.peer, Path(__file__).parent / "peers" / "receipts.py", options.log]
+    # In turns, so that both meet the same load.
+    rounds = [[cost(command, repeats=1).seconds for command in commands] for _ in range(5)]
+    ours, theirs = map(statistics.median, zip(*rounds, strict=True))
+    yield f"earned {ours:.2f} s, toolreceipt {theirs:.2f} s: {theirs / ours:.1f} times as fast"
+
+
+def newest(folder: Path, options: argparse.Namespace) -> Iterator[str]:
+    chance = random.Random(1)
+    logs = {"generated": [conversation(chance, 6) for _ in range(1000)]}
+    if options.log:
+        logs["real"] = list(map(json.loads, options.log.read_text(encoding="utf-8").splitlines()))
+    for name, conversations in logs.items():
+        # Each reply is checked as it is made, and those near the thirtieth message are timed.
+        times = []
+        for data in conversations:
+            for end, message in enumerate(data["messages"][:35], 1):
+                if message["role"] == "assistant" and (message.get("content") or "").strip():
+                    start = time.perf_counter()
+                    earned.check(data["messages"][:end], tools=data["tools"], newest=True)
+                    times += [1000 * (time.perf_counter() - start)] * (end >= 25)
+        cuts = statistics.quantiles(times, n=100)
+        yield f"{len(times):,} {name} replies: median {cuts[49]:.1f} ms, 99th percentile {cuts[98]:.1f} ms"
+
+
+def start(folder: Path, options: argparse.Namespace) -> Iterator[str]:
+    yield f"earned --help: {cost([*EARNED, '--help'], repeats=11).seconds:.2f} s"
+
+
+def scaling(folder: Path, options: argparse.Namespace) -> Iterator[str]:
+    def seconds(conversations: int, turns: int) -> float:
+        return cost([*CHECK, write_log(folder / "log.jsonl", conversations, turns)]).cpu_seconds
+
+    yield f"20,000 conversations against 2,000: {seconds(20_000, 1) / seconds(2000, 1):.1f} times the time"
+    yield f"10,000 turns in one conversation against 1,000: {seconds(1, 10_000) / seconds(1, 1000):.1f} times the time"
+
+
+def large(folder: Path, options: argparse.Namespace) -> Iterator[str]:
+    log, costs = write_log(folder / "log.jsonl", 100_000), {}
+    for jobs in (1, 2):
+        costs[jobs] = spent = cost([*CHECK, log, "--jobs", jobs], repeats=1, output=folder / f"{jobs}.out")
+        yield f"100,000 conversations, --jobs {jobs}: {spent.seconds:.0f} s, {spent.mib:.0f} MiB in the largest process"
+    same = (folder / "1.out").read_bytes() == (folder / "2.out").read_bytes()
+    assert same, "two jobs gave other output than one"
+    yield f"two jobs are {costs[1].seconds / costs[2].seconds:.2f} times as fast, with the same output"
+
+
+MEASURES = {measure.__name__: measure for measure in (peer, start, scaling, large, newest)}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measures", nargs="*", metavar="MEASURE", help=", ".join(MEASURES))
+    parser.add_argument("--log", type=Path)
+    parser.add_argument("--peer")
+    given = parser.parse_args()
+    # As pip does for an installed package, the peer included.
+    compileall.compile_dir(Path(earned.__file__).parent, quiet=1)
+    with tempfile.TemporaryDirectory() as scratch:
+        for chosen in given.measures or MEASURES:
+            for line in MEASURES[chosen](Path(scratch), given):
+                print(f"{chosen}: {line}", flush=True)
