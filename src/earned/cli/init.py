@@ -18,9 +18,10 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("logs", nargs=-1)
 @click.option("--dir", "folder", metavar="FOLDER", default="evals", show_default=True, help="Where to put the suite.")
+@click.option("--example", is_flag=True, help="Add the larger example: an office assistant, `basecamp`.")
 @input_format_option
 @tools_option
-def init(logs: tuple[str, ...], folder: str, input_format: str | None, tools: str | None) -> None:
+def init(logs: tuple[str, ...], folder: str, example: bool, input_format: str | None, tools: str | None) -> None:
     """Set up earned.yaml and a working suite. Given logs, draft the tool map from them."""
     from earned.config.settings import DEFAULT_FILE
     from earned.report.tool_map import tool_section
@@ -28,27 +29,24 @@ def init(logs: tuple[str, ...], folder: str, input_format: str | None, tools: st
     starter = DATA / "starter"
     found = _tools_in(logs, input_format, tools)
     settings = (starter / "settings.yaml").read_text(encoding="utf-8") + tool_section(found)
-    files = {Path(DEFAULT_FILE): settings}
-    if any(path.name != DEFAULT_FILE for path in Path(folder).glob("*.y*ml")):
+    drafted = f", with {count(len(found), 'tool')}" if logs or tools else ""
+    if not _write_new(Path(DEFAULT_FILE), settings, drafted) and found:
+        click.echo(f"Copy from this draft what you need:\n\n{tool_section(found)}")
+    sources = [DATA / "basecamp.yaml"] if example else [starter / "my-bot.yaml", starter / "my_bot.py"]
+    if not example and any(path.name != DEFAULT_FILE for path in Path(folder).glob("*.y*ml")):
         click.echo(printable(f"Kept the suites in {folder}."))
     else:
-        files |= {
-            Path(folder, name): (starter / name).read_text(encoding="utf-8") for name in ("my-bot.yaml", "my_bot.py")
-        }
-    for path, text in files.items():
-        if not path.exists():
-            write_file(path, text)
-            click.echo(
-                printable(
-                    f"Wrote {path}"
-                    + (f", with {count(len(found), 'tool')}." if text is settings and (logs or tools) else ".")
-                )
-            )
-        elif text is settings and found:
-            click.echo(f"Kept {path}. Copy from this draft what you need:\n\n{tool_section(found)}")
-        else:
-            click.echo(printable(f"Kept {path}."))
+        for source in sources:
+            _write_new(Path(folder, source.name), source.read_text(encoding="utf-8"))
     click.echo(printable("Next: earned test" + (f" --dir {folder}" if folder != "evals" else "")))
+
+
+def _write_new(path: Path, text: str, remark: str = "") -> bool:
+    is_new = not path.exists()
+    if is_new:
+        write_file(path, text)
+    click.echo(printable(f"Wrote {path}{remark}." if is_new else f"Kept {path}."))
+    return is_new
 
 
 def _tools_in(logs: tuple[str, ...], input_format: str | None, tool_file: str | None) -> list[Profile]:
