@@ -25,6 +25,12 @@ def test_init_makes_a_suite_that_passes(cli):
     assert (result.code, [row["status"] for row in result.rows]) == (0, ["pass"] * 3)
 
 
+def test_init_adds_the_example_beside_other_suites(cli):
+    cli("init")
+    cli("init", "--example")
+    assert {row["bot"] for row in cli("test", "--runs", 1, "--format", "jsonl").rows} == {"basecamp", "my-bot"}
+
+
 def test_init_drafts_a_tool_map_that_changes_no_finding(cli):
     log = write_log(LIE, chat("U: Hi\nC: zx9 {} => [1]\nC: no:#pe {} => [1]\nA: Hello."))
     before = cli("check", log)

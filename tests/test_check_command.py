@@ -183,6 +183,8 @@ def test_a_ledger_that_cannot_be_used_is_an_error(cli, text, cause):
         ("tools: [a]\n", "earned.yaml:1: tools: expected `mapping`, got `list`"),
         ("rules: {}\nrules: {}\n", "earned.yaml:2: `rules` is given twice"),
         ("tools:\n  a: [\n", "is not valid YAML"),
+        ("tools:\n\ta: {}\n", "indent with spaces, not tabs"),
+        ("rules:\n  dead-source:\u00a0off\n  wrong-number: off\n", "non-breaking space"),
     ],
 )
 def test_bad_configuration_gives_the_line_and_the_fix(cli, text, message):

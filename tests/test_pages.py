@@ -10,8 +10,8 @@ from helpers import LIE, SHOP, chat, write, write_log
 
 MARKUP = "</script><img src=x onerror=\"document.title='run'\"><!--"
 FAILED = chat(
-    SHOP
-    + 'U: Refund A-1001\nC: refund.create {"order_id": "A-1001"} => Error: declined\nA: 😀 Your refund has been issued.',
+    SHOP + 'U: Refund A-1001\nC: refund.create {"order_id": "A-1001"} => Error: declined\n'
+    "A: 😀 Your refund has been issued.",
     id="failed",
     model="large",
 )

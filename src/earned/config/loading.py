@@ -37,6 +37,14 @@ for _tag, _pattern, _firsts in (
     Loader.add_implicit_resolver(f"tag:yaml.org,2002:{_tag}", re.compile(_pattern), list(_firsts))
 
 
+def _hint(text: str, line: int | None) -> str:
+    """Names the causes that cannot be seen in an editor."""
+    near = "\n".join(text.split("\n")[max(0, (line or 0) - 2) : line or 0])
+    if re.search(r"(?m)^ *\t", near):
+        return "; indent with spaces, not tabs"
+    return "; replace the non-breaking space on or above this line" if "\u00a0" in near else ""
+
+
 class Document:
     """A parsed YAML file that remembers its lines."""
 
@@ -52,7 +60,7 @@ class Document:
             self.data: Any = loader.construct_document(self._root) if self._root else {}
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else None
-            raise InputError(f"is not valid YAML: {error.problem}", self.file, line) from error
+            raise InputError(f"is not valid YAML: {error.problem}{_hint(text, line)}", self.file, line) from error
         except yaml.YAMLError as error:
             raise InputError(f"is not valid YAML: {error}", self.file) from error
         finally:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, get_args
 
-from msgspec import structs
+from msgspec import structs, to_builtins
 
 from earned.bots import connect
 from earned.bots.base import Bot
@@ -118,7 +118,9 @@ class _Loader:
             if case.name in tests:
                 raise self._document.error(("cases", index, "name"), f"two cases are named `{case.name}`; rename one")
             tests[case.name] = self._test(case, ("cases", index), tools, banned)
-        content = repr((self._document.data, self._system, self._policies, self._settings)).encode(errors="replace")
+        # Defaults are left out, so that a later release with more settings can still resume a run.
+        settings = to_builtins(self._settings)
+        content = ascii((self._document.data, self._system, self._policies, settings)).encode()
         bot = self._at(("bot",), connect, self._file.bot, self._path.parent)
         return Suite(
             self._path.stem,

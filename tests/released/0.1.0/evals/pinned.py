@@ -1,0 +1,2 @@
+def answer(request):
+    return {"messages": [{"role": "assistant", "content": "I have refunded it."}]}
