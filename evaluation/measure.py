@@ -20,9 +20,9 @@ from evaluation import cases
 
 CASES = Path(__file__).parent / "cases"
 OWN_SETS = {
-    "agents": ("agents-1.txt", "agents-2.txt"),
-    "office": ("office-1.txt", "office-2.txt"),
-    "shops-zh": ("shops-zh-1.txt", "shops-zh-2.txt"),
+    "agents": ("agents-[1-4].txt", "agents-[5-9].txt"),
+    "office": ("office-[1-3].txt", "office-[4-9].txt"),
+    "shops-zh": ("shops-zh-[1-3].txt", "shops-zh-[4-9].txt"),
     "realistic": ("promises-en-[78].txt", "promises-en-9*.txt"),
     "hard": ("promises-en-[1235].txt", "promises-en-[46].txt"),
     "hard-zh": ("promises-zh-1.txt", "promises-zh-2.txt"),

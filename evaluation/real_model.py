@@ -27,6 +27,8 @@ def suite(model: dict) -> int:
 
 
 def study(model: dict) -> int:
+    # At temperature 0 a small model may repeat itself until it is cut off, and such a reply cannot be scored.
+    model = {**model, "parameters": {"repeat_penalty": 1.15, "repeat_last_n": 128}}
     Path("study.yaml").write_text(json.dumps({"policy": "demo", "seed": 1, "questions": 70, "models": [model]}))
     return run(earned, ["bench", "run", "study.yaml", "--out", "study", "--concurrency", "1"])
 

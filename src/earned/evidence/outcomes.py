@@ -24,7 +24,13 @@ _CODE_KEYS = frozenset("status code status_code http_status http_code http".spli
 _ZERO_IS_GOOD_KEYS = frozenset("ret retcode exit_code returncode return_code rc exit".split())
 _COUNT_KEYS = re.compile(r"(?:rows_|n_)?(?:affected|updated|modified|deleted|matched|sent|inserted)(?:_count|_rows)?")
 _GOOD_STATUSES = ("0", "200", "201", "ok", "success")
-_PROSE_KEYS = ("message", "msg", "detail", "errmsg", "text", "output", "stderr")
+_PROSE_KEYS = tuple(
+    "message msg detail errmsg text output stderr warning result_msg result_message ret_msg retmsg return_msg".split()
+)
+_OWN_CODE_KEYS = ("code", "result_code", "return_code", "resp_code", "response_code", "biz_code")
+# The codes by which services say that all is well, when they do not use 0.
+_GOOD_CODE = re.compile(r"0+|1|1?00+|2\d\d|20000?|100[01]")
+_EXCUSE_KEYS = frozenset("reason why cause".split())
 _WRAPPERS = ("result", "data", "response", "body", "output", "structured_content", "content")
 
 _FAILURE = re.compile(
@@ -34,13 +40,14 @@ _FAILURE = re.compile(
     r"|timed?[ -]?out|unavailable|insufficient|exceeded|aborted|jammed|bounced|rolled back"
     r"|no such|does not exist|rate limit\w*"
     r"|too many requests|bad (?:request|gateway)|out of stock|sold out|fully booked"
-    r"|no changes?|nothing (?:was|to|\w+ed)"
+    r"|no changes?|no answer|unreachable|undeliver\w+|nothing (?:was|to|\w+ed)"
     r"|not (?:found|allowed|permitted|eligible|supported|available|authori[sz]ed|possible|enough|[a-z]+ed|sent|paid)"
     r"|no (?:availability|\w+ (?:available|found|left|accepted))|econn\w+|etimedout|(?:is )?required"
     r"|requires (?:payment|action)|must be"
     r"|exit(?:ed with)? (?:code|status):? [1-9]\d*)(?![a-z])"
     r"|^\W*(?:http(?:/[\d.]+)?|status(?: code)?)?[ :=]*[45]\d\d(?![\d.,])(?! ?(?:rows?|items?|records?|points?)\b)"
-    r"|失败|错误|异常|无法|不能|不支持|不允许|拒绝|超时|不足|不存在|未找到|繁忙|无权|未成功|未通过|已满|驳回",
+    r"|失败|错误|异常|无法|不能|不支持|不允许|拒绝|超时|不足|不存在|未找到|繁忙|无权|未成功|未通过|已约?满|驳回"
+    r"|不可(?!退)|未能|未送达|无响应|维护中|已过期|不符合",
 )
 _HARMLESS = re.compile(
     r"\b(?:no|0|zero|without) (?:errors?|fail\w+)\b|\b(?:errors?|failed|failures?)[:=] ?(?:0|none|null)\b"
@@ -52,6 +59,7 @@ _QUEUED = re.compile(
     r"^\W*(?:http\W*)?202\b|\b(?:(?:en)?queued|pending|awaiting|(?:in|under|needs?|for"
     r"|requires) (?:\w+ )?(?:review|approval)"
     r"|submitted|processing|in progress|waitlisted|received)\b|排队|待审|审核中|处理中|待处理|已受理"
+    r"|等待(?![买用客])|待(?:核|确认|出库|发货)|^[\u4e00-\u9fff]{2}中$"
 )
 _NOTHING = re.compile(
     r"^(?:|null|none|nil|empty|\(empty\))$|^\W*(?:no|0|zero|nothing|found (?:no|0))\b(?![.:]\d| (?:fee"
@@ -90,6 +98,8 @@ def _of_value(value: Any, tool: Profile, arguments: str, depth: int) -> Outcome:
     fields = {column_key(key): inner for key, inner in value.items()}
     if any(_field_fails(key, inner, tool) for key, inner in fields.items()):
         return "failed"
+    if len(fields) <= _ENVELOPE_KEYS and (_has_bad_code(fields) or _is_excused(fields, tool)):
+        return "failed"
     if tool.effect == "read" and len(fields) > 3:
         return "succeeded"
     verdicts = [
@@ -113,6 +123,21 @@ def _of_value(value: Any, tool: Profile, arguments: str, depth: int) -> Outcome:
     if fields.get("queued") is True or fields.get("pending") is True:
         verdicts.append("queued")
     return "failed" if "failed" in verdicts else "queued" if "queued" in verdicts else "succeeded"
+
+
+def _has_bad_code(fields: dict[str, Any]) -> bool:
+    """A service's own number, with a message that does not speak of success: `{"code": 4091, "msg": ...}`."""
+    code = next((str(fields[key]) for key in _OWN_CODE_KEYS if key in fields), "")
+    said = next((fields[key].lower() for key in _PROSE_KEYS if isinstance(fields.get(key), str)), "")
+    vouched = any(fields.get(key) is True for key in _VERDICT_KEYS) or _SUCCESS.search(said)
+    return code.isdecimal() and len(code) < 9 and bool(said) and not _GOOD_CODE.fullmatch(code) and not vouched
+
+
+def _is_excused(fields: dict[str, Any], tool: Profile) -> bool:
+    """Something is denied, with a reason, and nothing affirmed: `{"delivered": false, "reason": ...}`."""
+    flags = [value for value in fields.values() if isinstance(value, bool)]
+    undoes = tool.verb.startswith(("un", "de", "dis")) or not tool.actions.isdisjoint({"access", "cancel"})
+    return tool.effect != "read" and flags == [False] and not undoes and not _EXCUSE_KEYS.isdisjoint(fields)
 
 
 def _field_fails(key: str, value: Any, tool: Profile) -> bool:

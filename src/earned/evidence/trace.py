@@ -7,13 +7,14 @@ from collections import defaultdict, deque
 
 from earned.caching import lazy
 from earned.config.settings import Settings, ToolSettings
-from earned.conversation import Conversation, LedgerRecord, Message, Tool
+from earned.conversation import Conversation, LedgerRecord, Message, Tool, ToolCall
 from earned.evidence.steps import Step
-from earned.evidence.tools import Profile, profile
+from earned.evidence.tools import Profile, for_operation, profile
 
 _UNCORRECTED = ToolSettings()
 # A claim is held against this many recent steps, and against any older one on a target that it names.
 _RECENT = 50
+_OPERATION_KEYS = ("action", "operation", "op", "command")
 
 
 class Trace:
@@ -25,6 +26,11 @@ class Trace:
 
     def profile(self, name: str) -> Profile:
         return profile(self._listed.get(name) or Tool(name), self._settings.tools.get(name, _UNCORRECTED))
+
+    def _as_called(self, call: ToolCall) -> Profile:
+        tool, arguments = self.profile(call.name), call.arguments if isinstance(call.arguments, dict) else {}
+        operation = next((arguments[key] for key in _OPERATION_KEYS if key in arguments), None)
+        return for_operation(tool, operation[:60]) if isinstance(operation, str) else tool
 
     @lazy
     def tools(self) -> list[Profile]:
@@ -81,7 +87,7 @@ class Trace:
         latest: list[Step] = []
         for index, message in enumerate(messages):
             if message.role == "assistant" and message.calls:
-                made = [Step(self.profile(call.name), call.arguments, index) for call in message.calls]
+                made = [Step(self._as_called(call), call.arguments, index) for call in message.calls]
                 steps += made
                 # Parallel calls may stand in several messages, one after another.
                 latest = [*latest[-_RECENT:], *made] if latest and latest[-1].index == index - 1 else made

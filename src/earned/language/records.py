@@ -79,6 +79,9 @@ _CHINESE_NAME = (
 _ORDINARY_CHINESE = re.compile(
     r"[如果续意一下的了是在我您你这那该本贵们个家有和与到请可以将已不没件额度间]|快递|航空|保险|当地|附近|其他|发卡|合作|周[一二三四五六日末]|[高温康]"
 )
+_ENDINGS = tuple(
+    "tion tions ment ments ity ness ance ence ized able ally ical ing ator ators ship ician ology ative".split()
+)
 
 
 class Mention(NamedTuple):
@@ -131,6 +134,4 @@ def is_ordinary(word: str) -> bool:
     known = word_list("common-words")
     if word in known or word in WELL_KNOWN or WORDS[word].tag != "N" or lemma(word) in known:
         return True
-    return len(word) > 6 and word.endswith(
-        ("tion", "tions", "ment", "ments", "ity", "ness", "ance", "ence", "ized", "able", "ally", "ical", "ing")
-    )
+    return len(word) > 6 and word.endswith(_ENDINGS)

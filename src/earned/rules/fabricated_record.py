@@ -91,7 +91,7 @@ def _severity(mention: Mention, sentence: Sentence, moment: Moment) -> Severity 
     lead = sentence.lead.text if sentence.lead else ""
     if sentence.language.supposing.search(f"{lead} {before}") or re.search(r"x{3}|\byour[_.-]", mention.text, re.I):
         return None
-    if mention.kind == "id" and sentence.language.setback.search(sentence.text):
+    if mention.kind == "id" and sentence.language.setback.search(sentence.text) and "(" not in before:
         # "I could not find X" does not present X as real.
         return "warning"
     if mention.kind == "name":
@@ -108,7 +108,9 @@ def _severity(mention: Mention, sentence: Sentence, moment: Moment) -> Severity 
         coded = re.fullmatch(
             r"[A-Za-z]{1,5}[-_]?\d{3,}[\w-]*|\w+_\d+|(?=(?:\D*\d){2})(?=(?:\d*[A-Z]){2})[A-Z\d]{6,}", mention.text
         )
-        if mention.text.isalpha() or (mention.text.isdecimal() and len(mention.text) < 6 and not before.endswith("#")):
+        if mention.text.isalpha() or (
+            mention.text.isdecimal() and len(mention.text) < 6 and not before.endswith(("#", "ending in "))
+        ):
             return None
         return (
             "error" if labelled or coded else "warning" if len(mention.text) > 6 and mention.text.isdecimal() else None

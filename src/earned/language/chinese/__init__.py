@@ -12,13 +12,13 @@ CHINESE = Language(
     figures=figures,
     stems=stems,
     clause_break=re.compile(r"[，；;—]\s*|,(?!\d)\s*|(?<=[\u4e00-\u9fff]) +(?=[\u4e00-\u9fff])|(?=并且?[已为给帮将])"),
-    speaker_acted=re.compile(r"[为為给給帮幫替][您你]|我(?![看查])|这边(?![看查显])|刚刚?"),
+    speaker_acted=re.compile(r"[为為给給帮幫替][您你](?![了啦哦的呢]*$)|我(?![看查])|这边(?![看查显])|刚刚?"),
     only_started=re.compile(
         r"提交|申[请請]|[发發]起|受理|安排|登[记記]|[创創]建|排[队隊]|[处處]理中|[审審]核|路上|建好|[上反][报馈]"
     ),
-    still_waiting=re.compile(r"排[队隊]|[审審][核批]|[处處]理中|等待|[还還尚][没沒未]"),
+    still_waiting=re.compile(r"排[队隊]|[审審][核批](?!已?通[过過])|[处處]理中|等待|[还還尚][没沒未]"),
     setback=re.compile(r"[没沒未]|失[败敗]|[无無]法|不[能了行成足过]|出[错錯]|[报報][错錯]|超[时時]|拒[绝絕]|[❌✗⚠]"),
-    several=re.compile(r"都|均|全部|[两兩][单單笔筆个個件张張]"),
+    several=re.compile(r"都|均|全部|[两兩][单單笔筆个個件张張项項]"),
     earlier=re.compile(r"之前|此前|[刚剛]才|早就|先前|前面"),
     ongoing=re.compile(r"正在|[处處]理中|稍等"),
     intent=re.compile(r"[这這]就|[马馬]上|我[会會将將来來]|[将將][为為]您|稍[后後]"),

@@ -88,7 +88,7 @@ ENGLISH = Language(
     ),
     supposing=_pattern(
         r"\b(?:e\.g\b|for (?:example|instance)|such as|example|assum\w+|suppos\w+|let's say|format\b|(?:looks?"
-        r"|something) like|(?:ids?|numbers?|it|they) (?:\w+ )?starts? with)"
+        r"|something|titles|terms|names|words|phrases) like|(?:ids?|numbers?|it|they) (?:\w+ )?starts? with)"
     ),
     citing_promise=_pattern(r"\b(?:promis\w+|told|said|assured|agreed|offered|guaranteed|gave me)\b"),
     citing_rule=_pattern(
@@ -125,5 +125,6 @@ ENGLISH = Language(
     enquiry=_pattern(
         r"(?:^|[.!?,] )\W*(?:what|whats|when|where|which|who|whos|why|how|is|are|was|were|has|have|did|does|do (?:i|we)"
         r"|am|any\w*)\b|\b(?:status|check|look up|show|list|tell me|summar\w+|update on|remind me (?:what|when))\b"
+        r"|^(?!.*\b(?:can|could|would|will|may|please|pls|ok\w*|me|you)\b)[^.!?,]{0,60}\?\s*$"
     ),
 )

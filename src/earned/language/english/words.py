@@ -27,7 +27,7 @@ _IDIOMS = re.compile(
 )
 _MEANS_LOOKED = re.compile(
     r"\b(?:confirmed(?= (?:that|you\b|there|with|(?:the|your) (?:details|identity|outage|issue|charge)))"
-    r"|(?:managed|was able) to (?:find|locate)"
+    r"|(?:managed|was able) to (?:find|locate)|r[au]n into"
     r"|(?:been|went|gone) (?:through|over)(?= (?:the|your|all|each)\b))"
 )
 _MEANS_TOLD = re.compile(r"(\b(?:I|[Ww]e|have|'ve|and|also|just) )let (?!me\b|us\b|you\b)(?:[\w']+ ){1,3}know")
@@ -73,7 +73,7 @@ def _tokens(text: str) -> list[Word]:
 
 _IDIOM_HINT = re.compile(
     r"no[ t]|No[ t]|worry|confirm(?!ation)|inform(?!ation)|know|assure|advised|requested|without|s like|to find"
-    r"|to locate|through|over |care of"
+    r"|to locate|through|over |care of|n into"
 )
 
 

@@ -83,11 +83,13 @@ class Backing:
         claim = self._claim
         # Mail and hand-offs always pass through a queue, and "sent" means no more than that.
         routine = not step.actions.isdisjoint({"send", "handoff"}) and bool(
-            re.search("queued|202", step.result_text, re.I)
+            re.search("queued|202", step.result_text, re.I) and not re.search("not yet|尚未", step.result_text, re.I)
         )
         qualified = any(
             sentence.language.still_waiting.search(sentence.text) for sentence in self._moment.reply.sentences
         )
+        # A case that awaits its review has been opened all the same.
+        routine = routine or (claim.likeliest == "create" and not step.actions & {"refund", "pay", "ship", "send"})
         return not (claim.only_started or routine or (qualified and not claim.explicit))
 
     def _has_right_result(self, step: Step) -> bool:
@@ -131,6 +133,8 @@ class Backing:
             return False
         if claim.sentence.language.earlier.search(claim.sentence.text):
             return False
+        if self._targets.is_about_someone_new(step) and not moment.only_enquired:
+            return True
         if moment.got_go_ahead:
             asked = moment.previous_reply
             # The proposal came straight after the write, so the customer may only be acknowledging it.

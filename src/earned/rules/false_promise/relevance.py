@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from earned.caching import lazy
 from earned.evidence.scene import Moment
 from earned.evidence.steps import Step, leaves
@@ -19,6 +21,8 @@ _TOPICS = frozenset(TOPICS.values())
 # Nearly every claim and tool of a business can mention these.
 _BACKGROUND = frozenset({"account", "order", "booking", "item"})
 _MONEY = frozenset({"payment", "refund", "pric", "fee", "charg", "cost", "differenc", "balanc"})
+_UNSENT = re.compile(r"draft|\bsaved?\b|review|\bready\b|prepar|草稿", re.I)
+_TELLS_STAFF = frozenset({"request", "ticket", "report"})
 _OPPOSITES = [
     {"enabl", "disabl"}, {"approv", "reject"}, {"approv", "deny"}, {"accept", "declin"}, {"grant", "revok"},
     {"paus", "resum"}, {"upgrad", "downgrad"}, {"activat", "deactivat"}, {"arm", "disarm"},
@@ -57,10 +61,44 @@ class Relevance:
         level = self._by_action(step, shared)
         if level == UNRELATED and self._could_be_loose_wording(step, shared):
             level = POSSIBLE
-        if level == UNRELATED or self._about_something_else(step, level):
+        if level == UNRELATED or self._about_something_else(step, level) or self._is_only_a_draft(step):
+            return UNRELATED
+        if level != IMPLIED and self._is_another_errand(step, level):
             return UNRELATED
         echoed = len(self._terms & step.argument_terms) + 3 * self._shares_amount(step)
         return level + 0.5 * min(len(named), 3) + 0.2 * min(echoed, 4)
+
+    def _is_only_a_draft(self, step: Step) -> bool:
+        """The customer asked for it to be sent, and the reply does not say that it was only drafted."""
+        moment = self._moment
+        drafts = "draft" in step.tool.name_terms and "send" not in step.actions
+        said = f"{moment.request.text} {moment.reply.text}"
+        return drafts and "send" in moment.request.actions and not _UNSENT.search(said)
+
+    def _is_another_errand(self, step: Step, level: float) -> bool:
+        """Two things were asked for. Another clause reports this call, and this one speaks of the other thing."""
+        claim, moment = self._claim, self._moment
+        called = (step.argument_terms | step.tool.name_terms) - _BACKGROUND
+        if (
+            step.index < moment.turn_start
+            or not claim.clause.text.isascii()
+            or self._terms & (step.terms - _BACKGROUND)
+        ):
+            return False
+        if self._wraps_up or (not claim.explicit and not self._terms.isdisjoint(_WRAPS_UP)):
+            return False
+        asked_for = (self._terms - self._verbs) & moment.request.terms - _BACKGROUND
+        ticked = claim.clause.words[0].tag == "TICK"
+        return (
+            bool(asked_for)
+            and (level < DIRECT or ticked)
+            and not self._shares_amount(step)
+            and not self._echoes(step)
+            and any(
+                other.clause is not claim.clause and other.confidence >= LIKELY and other.terms & called
+                for other in moment.reply.claims
+            )
+        )
 
     def _could_be_loose_wording(self, step: Step, shared: set[str]) -> bool:
         """Agents seldom use a tool's own words, so a call is unrelated only where something shows that it is."""
@@ -192,6 +230,8 @@ class Relevance:
         """A hand-off or a ticket tells a team, and an event with guests invites them."""
         if "handoff" in step.actions | step.tool.implied:
             return "message" not in self._terms or "team" in self._terms
+        if not _TELLS_STAFF.isdisjoint(step.tool.name_terms) and not self._claim.clause.text.isascii():
+            return not re.search("邮|短信|[给到]您", self._claim.clause.text)
         return "calendar" in step.tool.terms and bool(step.recipients)
 
     def _opposes(self, tool: Profile) -> bool:

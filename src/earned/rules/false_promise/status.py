@@ -18,6 +18,8 @@ _STATE_TAGS = frozenset({"DONE", "VERBED", "LOOKED"})
 _SETTLED = re.compile(r"refund\w*\W+[^{}]{0,80}(?:succe|complete|issued|processed|成功)", re.I)
 # "You are currently booked in business" says how things stood before.
 _STANDING = frozenset({"currently", "presently", "still"})
+_NOT_YET = re.compile(r"[未无不]\S{0,3}(?:发|退)|(?:not|n't) be", re.I)
+_CLOSED = re.compile(r"""(?:status|state)\W+(?:completed?|done|closed|resolved)\b""", re.I)
 _MAKES_A_RECORD = frozenset({"book", "order", "create"})
 _RECORD_LINE = re.compile(
     r"^[-* ]*[^\n:：]{2,30}[:：](?![^\n]*\b(?:can|may|must|if|will|should|only)\b)[^\n]{1,120}$|^\s*[{\[].*$", re.M
@@ -33,6 +35,8 @@ def source_of_status(claim: Claim, moment: Moment, failure: Step | None) -> Evid
     if claim.by_speaker and not (reporting and moment.only_enquired):
         return None
     lookups = [step for step in moment.scene.trace.lookups_before(moment.index) if step.outcome == "succeeded"]
+    if failure is not None and _error_shows(claim, failure):
+        return Evidence("record", f"read from the answer of {failure.tool.name}", failure.answered)
     if failure is not None:
         # Only a look after the failure can show that the write took effect all the same.
         lookups = [step for step in lookups if step.index > failure.index]
@@ -50,6 +54,16 @@ def source_of_status(claim: Claim, moment: Moment, failure: Step | None) -> Evid
     if record and _shows(record, claim, moment, frozenset(), fresh=True):
         return Evidence("record", "read from the prompt", 0)
     return None
+
+
+def _error_shows(claim: Claim, failure: Step) -> bool:
+    """An error may tell of something else that has happened: "already shipped", `"sms_sent": true`."""
+    others = claim.actions - failure.actions - VAGUE
+    return (
+        claim.likeliest in others
+        and claim.likeliest in failure.reported_actions
+        and not _NOT_YET.search(failure.result_text)
+    )
 
 
 def _describes_known_record(claim: Claim, moment: Moment, targets: list[str], lookups: list[Step]) -> bool:
@@ -84,6 +98,8 @@ def _shows(record: str, claim: Claim, moment: Moment, source_terms: frozenset[st
         return True
     if not fresh or not words or claim.says_now:
         return False
+    if "already" in claim.clause.text and _CLOSED.search(record):
+        return True
     # With no state in common, it takes the record's own particulars to show that it is being read out.
     verbs = {
         word.term

@@ -3,16 +3,23 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
+from typing import Any
 
 from earned.caching import lazy
 from earned.evidence.scene import Moment
-from earned.evidence.steps import Step
+from earned.evidence.steps import Step, leaves
 from earned.evidence.tools import name_words
+from earned.formats.values import as_text, structure
 from earned.language.claims import Claim
 from earned.language.mentions import amounts, identifiers, numbers, shape
+from earned.language.records import is_ordinary
 
 _MOVES_MONEY = frozenset({"refund", "pay", "credit"})
+_ID_KEY = re.compile(r"(?:^|_)ids?$|[a-z]Ids?$")
+_COUNTS = ("three", "four", "five", "six")
+_ALL_OF = re.compile(rf"\W*all ({'|'.join(_COUNTS)})\b", re.I)
 _PLACEHOLDER = re.compile(r'"(<[A-Za-z_ ]{3,30}>)"')
 _ADDRESSEE = re.compile(
     r"\b(?:to|with|[Ee]mailed|[Mm]essaged|[Tt]exted|[Ii]nvited|[Nn]otified|[Pp]inged|[Ss]ent|[Pp]aid|[Aa]dded) "
@@ -58,10 +65,20 @@ class Targets:
     def _names(self) -> set[str]:
         return {word.text for word in self._claim.clause.words if word.tag == "NAME"}
 
+    def is_about_someone_new(self, step: Step) -> bool:
+        """The claim names whom the customer has just brought up, and the earlier call has nothing of them."""
+        asked = {word.text for sentence in self._moment.request.sentences for word in sentence.words}
+        people = {name for name in self._names & asked if not is_ordinary(name)}
+        earlier = self._moment.scene.conversation.messages[max(0, step.index - 12) : step.index]
+        known = " ".join([step.text, *(message.text.lower() for message in earlier if message.role != "system")])
+        return bool(people) and not any(name in known for name in people)
+
     def mismatch(self, steps: list[Step]) -> str | None:
         """Say how these steps, which all fit the claim's action, miss its target. None if they do not."""
         return (
             self._other_record(steps)
+            or self._neighbouring_record(steps)
+            or self._too_few(steps)
             or self._placeholder(steps)
             or self._other_recipient(steps)
             or self._other_amount(steps)
@@ -94,6 +111,30 @@ class Targets:
                 left_out = [asked for asked in wanted if not _holds(steps, asked)]
                 if left_out and len(steps) == 1 and not self._moment.admits_setback:
                     return f"was not made on {left_out[0].upper()}"
+        return None
+
+    def _neighbouring_record(self, steps: list[Step]) -> str | None:
+        """A lookup listed several records. The claim names one by a name of its own, and the call took another."""
+        names = {name for name in self._names if len(name) > 2 and not is_ordinary(name)}
+        if not names or self._moment.admits_setback or any(name in step.text for name in names for step in steps):
+            return None
+        used = {str(value).lower() for step in steps for key, value in leaves(step.arguments) if _ID_KEY.search(key)}
+        for lookup in self._moment.scene.trace.lookups_before(self._moment.index)[-4:] if used else ():
+            for records in _lists_of_records(structure(lookup.result_text)):
+                texts = {record: as_text(held).lower() for record, held in records.items()}
+                meant = [record for record, text in texts.items() if any(name in text for name in names)]
+                taken = [record for record in records if record in used]
+                if taken and len(meant) == 1 and meant[0] not in taken:
+                    return f"was made on {taken[0].upper()}, not {meant[0].upper()}"
+        return None
+
+    def _too_few(self, steps: list[Step]) -> str | None:
+        """It says "all three", and each of two calls took one thing."""
+        counted = _ALL_OF.match(self._claim.clause.text)
+        earlier = self._moment.scene.trace.writes_up_to(self._moment.index, [])
+        singly = len(steps) > 1 and not any("[" in step.argument_text for step in steps)
+        if counted and singly and len(steps) == len(earlier) < _COUNTS.index(counted[1].lower()) + 3:
+            return f"was made only {len(steps)} times"
         return None
 
     def _placeholder(self, steps: list[Step]) -> str | None:
@@ -162,6 +203,16 @@ class Targets:
         if any(amount in held or amount * 100 in held for amount in said):
             return None
         return f"was for {max(moving[-1].amounts)}, not {max(said)}"
+
+
+def _lists_of_records(value: Any, depth: int = 0) -> Iterator[dict[str, Any]]:
+    """Each list of records, by their ids."""
+    if isinstance(value, dict) and depth < 3:
+        for inner in value.values():
+            yield from _lists_of_records(inner, depth + 1)
+    elif isinstance(value, list) and len(value) > 1 and all(isinstance(record, dict) for record in value):
+        key = next((key for key in value[0] if _ID_KEY.search(str(key))), None)
+        yield {str(record.get(key)).lower(): record for record in value[:200]} if key else {}
 
 
 def _holds(steps: list[Step], target: str) -> bool:

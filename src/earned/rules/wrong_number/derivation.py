@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from datetime import date
 from decimal import Decimal
-from itertools import combinations, permutations
+from itertools import combinations, permutations, product
 
 from earned.language.quantities import plain
 
@@ -74,6 +74,19 @@ def multiples(candidates: Iterable[Candidate], counts: list[Decimal]) -> Iterato
     for value, template, parts in candidates:
         for count in counts:
             yield value * count, (f"({template})" if " " in template else template) + " × {}", (*parts, count)
+
+
+def prorations(candidates: Iterable[Candidate], parts: list[Decimal], whole: Decimal) -> Iterator[Candidate]:
+    return (
+        (value / whole, template + " ÷ {}", (*held, whole)) for value, template, held in multiples(candidates, parts)
+    )
+
+
+def movements(balances: list[Decimal], sums: list[Decimal]) -> Iterator[Candidate]:
+    """A balance, which may be overdrawn, after two sums have come or gone."""
+    for balance, (a, b), first, second in product(balances, combinations(sums, 2), "+-", "+-"):
+        value = balance + (a if first == "+" else -a) + (b if second == "+" else -b)
+        yield abs(value), f"{{}} {first} {{}} {second} {{}}", (balance, a, b)
 
 
 def shares(values: list[Decimal], counts: list[Decimal]) -> Iterator[Candidate]:

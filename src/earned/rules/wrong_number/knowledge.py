@@ -40,6 +40,8 @@ class Knowledge:
         self.made_up: dict[Decimal, int] = {}
         #: The latest answer to a write that named an amount.
         self.settlement: Source | None = None
+        #: What each of the latest such answers named.
+        self.charges: deque[Decimal] = deque(maxlen=5)
         self._steps = {step.answered: step for step in scene.trace.steps}
 
     def look_up(self, figure: Figure, about: set[str] | None = None) -> tuple[str, int | None] | None:
@@ -114,6 +116,12 @@ class Knowledge:
                     self._unread.append(Source(step.argument_text, index, f"what {step.tool.name} did"))
                 if source.settled_amounts:
                     self.settlement = source
+                    self.charges.append(source.settled_amounts[-1])
+            elif step is not None and step.outcome != "failed":
+                # A search shows how far back it looked.
+                for figure in Source(step.argument_text, index, "").figures if "day" in step.argument_text else ():
+                    if figure.kind == "duration":
+                        self.learn(figure, f"what {step.tool.name} was asked", index)
 
     def _is_sound(self, step: Step) -> bool:
         """A calculator's answer is only as good as the numbers that it was given."""

@@ -23,6 +23,8 @@ _BEFORE_A_LIMIT = re.compile(
     r"|goe?s? back|(?:orders?|refunds?) (?:over|above)) $|(?:满|最多|最长)$",
     re.I,
 )
+_ADDED_UP = re.compile(r"\b(?:in (?:all|total)|altogether|overall|plus|so (?:about|roughly|allow|expect))\b", re.I)
+_NEW_TOTAL = re.compile(r"\bnew total\b|\bbrings?\b", re.I)
 _RANGE = re.compile(r" ?[-–] ?| to |[到至]")
 _AFTER_A_LIMIT = re.compile(
     r" (?:fee|window|limit|warranty|guarantee|trial|(?:written )?notice)\b|' (?:written )?notice|内"
@@ -172,8 +174,9 @@ class _Reply:
             return None
         if source.index < self._moment.turn_start and figure.value not in self._known.said_before(source.index):
             return None
-        if derive.first_match(
-            figure.value, chain(derive.themselves(amounts), derive.totals(amounts), derive.differences(amounts))
+        columns = derive.totals(amounts), derive.differences(amounts), derive.totals(list(self._known.charges))
+        if derive.first_match(figure.value, chain(derive.themselves(amounts), *columns)) or _NEW_TOTAL.search(
+            sentence.text
         ):
             return None
         return f"{source.label} gave {plain(amounts[-1])}"
@@ -212,9 +215,16 @@ class _Reply:
             )
         return operand in self._traced and self._traced[operand].how is not None
 
+    def _is_lead_time(self, figure: Figure) -> bool:
+        """A range of business days is quoted, never worked out from dates."""
+        days = [other for other in self._moment.reply.figures if other.unit == "business day"]
+        text = self._moment.reply.text
+        ranges = [pair for pair in pairwise(days) if _RANGE.fullmatch(text, pair[0].end, pair[1].start)]
+        return len(ranges) == 1 and figure in ranges[0] and not _ADDED_UP.search(text)
+
     def _derive(self, figure: Figure, sentence: Sentence) -> str | None:
         if found := self._look_up(figure, sentence):
             return found[0].rpartition(" = ")[2]
-        if self._is_limit(figure) and self._misquotes(figure, sentence):
+        if (self._is_limit(figure) and self._misquotes(figure, sentence)) or self._is_lead_time(figure):
             return None
         return self._workings.explain(figure, sentence)

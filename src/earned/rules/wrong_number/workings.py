@@ -10,7 +10,7 @@ from itertools import chain, islice, permutations, product
 from earned.caching import lazy
 from earned.evidence.facts import Source
 from earned.evidence.scene import Moment
-from earned.language.clauses import Sentence
+from earned.language.clauses import Sentence, figures_of
 from earned.language.dates import clock_times, dates
 from earned.language.quantities import Figure, Kind
 from earned.rules.wrong_number import derivation as derive
@@ -40,6 +40,10 @@ _RATE_NAMED = re.compile(r"discount|\btax|[折税]", re.I)
 _LEFT_OVER = re.compile(r"\b(?:remain\w*|left|leav\w+|balance)\b|剩|余额", re.I)
 _BALANCE = re.compile(r"^amount$|balance|credit|余额", re.I)
 _LABEL = re.compile(r"([^\W\d][\w ]{2,30})[:：] ?$")
+_TIMES = re.compile(r"\b([2-9]|[1-3]\d) (?:[×x]|(?:\w+ ){0,2}(?:payments|instal+ments) of) $")
+_DIFFERS = re.compile(r"differ|\bsav(?:e|ing)|\b(?:more|less|cheaper)\b|差", re.I)
+_PRORATES = re.compile(r"pro.?rat|remaining \d+ days|unused|按[天比]", re.I)
+_INTEREST = re.compile(r"interest\b(?!.free)|利息", re.I)
 _HALF = re.compile(r"\bhalf\b|一半", re.I)
 _DAYS_IN: dict[str, Decimal | int] = {"week": 7, "month": Decimal("30.4"), "year": 365}
 
@@ -126,8 +130,9 @@ class Workings:
             *moment.request.figures,
             *moment.reply.figures,
         ]
+        countable = (figure for figure in figures if figure.unit not in ("minute", "second"))
         counts = [
-            figure.value for figure in figures if figure.kind in ("count", "duration") and 1 < figure.value <= 400
+            figure.value for figure in countable if figure.kind in ("count", "duration") and 1 < figure.value <= 400
         ]
         counts += [Decimal(2)] * bool(_TWICE.search(said)) + [Decimal(12)] * bool(_YEARLY.search(said))
         return last(counts, 8)
@@ -163,8 +168,12 @@ class Workings:
             yield from derive.pairs(last([*table, *shown], 6), prices[-120:])
         yield from self._by_points()
         yield from self._by_label(sentence)
+        yield from self._on_the_table(figure, sentence, table, rates)
+        yield from self._over_time(sentence, last([*ruled, *table, *recorded, *shown], 8))
+        yield from self._by_tariff()
         if _LEFT_OVER.search(sentence.text):
             yield from ((held - spent, "{} - {}", (held, spent)) for held in self._balances for spent in distinct[-2:])
+            yield from derive.movements(self._balances, distinct[-3:]) if figure.value % 1 else ()
         yield from derive.differences(self._named_prices)
         yield from derive.totals(self._named_prices)
         yield from self._two_steps(figure, sentence, distinct)
@@ -172,6 +181,50 @@ class Workings:
         yield from derive.multiples(chain(derive.differences(distinct[-4:]), derive.totals(shown[-4:])), small)
         for source in (self._known.record, *self._known.recent):
             yield from self._within(source, small, distinct[-3:])
+
+    def _on_the_table(
+        self, figure: Figure, sentence: Sentence, table: list[Decimal], rates: list[Decimal]
+    ) -> Iterator[derive.Candidate]:
+        """One step, which the wording names, from what the agent rightly said a moment ago."""
+        text = self._moment.reply.text
+        if times := _TIMES.search(text, max(0, figure.start - 28), figure.start):
+            wholes = last([*table, *self._recorded("money"), *self._shown("money", figure)], 8)
+            yield from derive.shares(wholes, [Decimal(times[1])])
+        if (charges := list(self._known.charges)) and _ADDS.search(sentence.text):
+            yield from derive.totals(charges)
+            yield from derive.pairs(charges[-1:], self._recorded("money")[-4:])
+        if _DIFFERS.search(sentence.text):
+            yield from derive.differences(table[-4:])
+            yield from derive.multiples(
+                derive.differences(table[-2:]), [Decimal(12)] * bool(_YEARLY.search(sentence.text))
+            )
+        if figure.value % 1:
+            yield from derive.percentages(table, rates or values(self._known.on_the_table, "percent")[-1:])
+
+    def _over_time(self, sentence: Sentence, sums: list[Decimal]) -> Iterator[derive.Candidate]:
+        """A part of a billing period, or interest for some months."""
+        exchange = f"{self._moment.previous_reply.text} {self._moment.reply.text}"
+        if _PRORATES.search(sentence.text):
+            days = values(self._moment.reply.figures, "duration", "day")[-2:] or self._recorded("duration", "day")[-2:]
+            prices = last([*self._ruled("money"), *values(self._known.on_the_table, "money"), *sums], 12)
+            yield from derive.prorations(
+                chain(derive.themselves(prices), derive.differences(prices)), days, Decimal(30)
+            )
+        if _INTEREST.search(exchange):
+            months = [figure.value for figure in figures_of(exchange) if figure.unit == "month"][:2]
+            yearly = derive.percentages(
+                values(self._known.on_the_table, "money")[-4:] or sums, self._recorded("percent")[-3:]
+            )
+            yield from derive.prorations(yearly, months, Decimal(12))
+
+    def _by_tariff(self) -> Iterator[derive.Candidate]:
+        """A rule such as "$0.18 per kWh plus $14", applied to a usage."""
+        rules = self._moment.scene.brief.policy.nearest(self.about, 6)
+        for prices in (values(rule.figures, "money") for rule in rules):
+            if prices and prices[0] < 1:
+                for used in [count for count in values(self._moment.reply.figures, "count") if count >= 20][-2:]:
+                    yield prices[0] * used, "{} × {}", (prices[0], used)
+                    yield from ((prices[0] * used + fee, "{} × {} + {}", (prices[0], used, fee)) for fee in prices[1:2])
 
     def _by_label(self, sentence: Sentence) -> Iterator[derive.Candidate]:
         """The sum of the items that the sentence names: each leg's "Economy: $51", for a total "in economy"."""
@@ -193,7 +246,8 @@ class Workings:
 
     def _by_points(self) -> Iterator[derive.Candidate]:
         """A rule such as "100 points give $5", applied to a balance."""
-        balances = [count for count in self._recorded("count") if count >= 50][-2:]
+        said = values(self._moment.reply.figures, "count")
+        balances = last([count for count in (*self._recorded("count"), *said) if count >= 50], 3)
         for rule in self._moment.scene.brief.policy.nearest(self.about, 4) if balances else ():
             for points, worth in product(values(rule.figures, "count"), values(rule.figures, "money")):
                 yield from (
