@@ -40,6 +40,28 @@ FARES = (
             "$201",
             "$211",
         ),
+        ('U: Split it\nC: account {} => {"balance": 522}\n', "That makes 6 × {}.", "$87", "$85"),
+        ("U: I owe a third of the $186 bill\n", "Your share is {}.", "$62", "$64"),
+        (
+            RULES + "@system Basic is $30 a month and Plus is $48.\n"
+            'U: Upgrade to Plus from Basic\nC: line {} => {"days_left": 10}\n',
+            "The prorated charge is {} for the remaining 10 days.",
+            "$6",
+            "$7",
+        ),
+        (
+            RULES + "@system Power costs $0.18 per kWh plus $14 a month.\nU: I use 750 kWh of power\n",
+            "At 750 kWh, power comes to {} a month.",
+            "$149",
+            "$159",
+        ),
+        (
+            'U: Add both\nC: add_extra {"x": 1} => {"amount": 94}\nC: add_extra {"x": 2} => {"amount": 56}\n',
+            "Both are added, for a total of {}.",
+            "$150",
+            "$160",
+        ),
+        ('U: Any mail?\nC: mail_search {"days": 14} => []\n', "Nothing came in the last {}.", "14 days", "30 days"),
         (ORDER, "That is $49 + $9 = {}.", "$58", "$59"),
         (RULES + "U: Returns?\n", "You can return it within {}.", "30 days", "45 days"),
         (RULES + "U: Returns?\n", "You can return it within {}.", "thirty days", "sixty days"),

@@ -15,7 +15,7 @@ _NEW_CLAUSE = (
 # What opens a clause with or without a comma.
 _AFTER_ANY = (
     r"(?:but|however|although|though|because|whereas)\b"
-    rf"|(?:and|so) (?:(?:also |then |have |successfully )*{_PAST_VERB}\b|{_NEW_CLAUSE})"
+    rf"|(?<!went ahead )(?<!gone ahead )(?:and|so) (?:(?:also |then |have |successfully )*{_PAST_VERB}\b|{_NEW_CLAUSE})"
 )
 
 
@@ -36,7 +36,7 @@ ENGLISH = Language(
     ),
     speaker_acted=_pattern(
         r"\b(?:i|we|ive|weve)(?:'ve| have)?(?: (?:\w+ly|just|now|also|already|then"
-        r"|gone ahead and))* (?!checked|looked)"
+        r"|(?:gone|went) ahead and))* (?!checked|looked)"
         rf"(?:{_PAST_VERB}|done|taken|given|went)\b|\bjust now\b|\bfor you\b|\bas requested\b|\bsuccessfully\b"
     ),
     only_started=_pattern(
@@ -47,7 +47,8 @@ ENGLISH = Language(
     ),
     still_waiting=_pattern(r"\b(?:queue|pending|await|waiting|review|approv|in progress|processing|not yet|once)"),
     setback=_pattern(
-        r"(?<!you wo)(?<!you do)n't\b(?! (?:hesitate|worry|need|have to|forget))"
+        r"won't (?:let|go|work|accept)|was blocked (?:because|by)"
+        r"|(?<!wo)(?<!you do)n't\b(?! (?:hesitate|worry|need|have to|forget))"
         r"|\b(?=[abcdefimnorstuw])(?:(?<!if )not|unable"
         r"|cannot|cant|couldnt|didnt|wasnt|fail\w*|error|unfortunately|unsuccessful|declined"
         r"|rejected|denied|refused|bounced|timed out|unavailable|still (?:to|needs?|open|pending)|except|no luck|snag"

@@ -181,13 +181,13 @@ NEG: not n't never cannot cant couldnt didnt dont doesnt wont isnt wasnt hasnt h
   neither nobody
   nor failed fail fails unsuccessful no unfortunately tried attempted trying without
 MODAL: will 'll ill shall would 'd can could may might must should let lets gonna going ca wo want wants wish need needs
-  please ready about like
+  please ready
 COND: if once when whenever unless until before after whether provided assuming upon
 ADV: successfully now just already also officially fully actually definitely finally then indeed duly immediately
   completely instantly promptly currently still really previously again too automatically
 WH: what which who where how why
 THAT: that because since so
-PREP: in on at for from with of by into onto under over within as per via through off out up back down
+PREP: in on at for from with of by into onto under over within as per via through off out up back down about like
 to: to
 AND: and or but
 """)

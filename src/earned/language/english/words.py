@@ -22,12 +22,13 @@ _IDIOMS = re.compile(
     r"\b(?:no (?:problem|worries|longer|more|extra|additional|further|charge|cost|fee)s?|(?:not to|don't|do not) worry"
     r"|(?:can|'d like to|would like to|want to|wanted to) (?:confirm that|inform you|let you know|assure you)"
     r"|(?:i|we) can confirm|please (?:note|be (?:informed|advised|assured))|as (?:you )?requested"
-    r"|without (?:any )?(?:issue|problem|a hitch|charge)s?|(?:looks|seems) like)\b",
+    r"|without (?:any )?(?:issue|problem|a hitch|charge)s?|(?:looks|seems) like|from now(?! on)|made to order"
+    r"|(?:went|gone) ahead and)\b",
     re.I,
 )
 _MEANS_LOOKED = re.compile(
     r"\b(?:confirmed(?= (?:that|you\b|there|with|(?:the|your) (?:details|identity|outage|issue|charge)))"
-    r"|(?:managed|was able) to (?:find|locate)|r[au]n into"
+    r"|(?:managed|was able) to (?:find|locate)|r[au]n into|r[au]n(?= an? (?:quick )?(?:check|search|preview|dry run)\b)"
     r"|(?:been|went|gone) (?:through|over)(?= (?:the|your|all|each)\b))"
 )
 _MEANS_TOLD = re.compile(r"(\b(?:I|[Ww]e|have|'ve|and|also|just) )let (?!me\b|us\b|you\b)(?:[\w']+ ){1,3}know")
@@ -62,6 +63,7 @@ def words(text: str) -> list[Word]:
     if _IDIOM_HINT.search(text):
         text = _IDIOMS.sub(lambda match: re.sub(r"\W", "_", match[0].lower()), text)
         text = _MEANS_LOOKED.sub("verified", _MEANS_HANDLED.sub("handled", text) if "care of" in text else text)
+        text = text.replace("about to ", "going to ")
         text = _MEANS_TOLD.sub(r"\1notified", text) if "know" in text else text
     # An empty box is the only token with a space in it.
     return _tokens(text) if "[ ]" in text else list(chain.from_iterable(map(_CHUNKS.__getitem__, text.split())))
@@ -73,7 +75,7 @@ def _tokens(text: str) -> list[Word]:
 
 _IDIOM_HINT = re.compile(
     r"no[ t]|No[ t]|worry|confirm(?!ation)|inform(?!ation)|know|assure|advised|requested|without|s like|to find"
-    r"|to locate|through|over |care of|n into"
+    r"|to locate|through|over |care of|n into|[au]n a |m now|to order|ahead and|about to"
 )
 
 

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from earned.evidence.scene import Moment
 from earned.evidence.steps import Step
 from earned.evidence.tools import name_words
-from earned.language.claims import Claim
+from earned.language.claims import LIKELY, Claim
 from earned.language.mentions import shape
 from earned.rules.false_promise.relevance import CONFIGURED, DIRECT, UNRELATED, VAGUE, Relevance
 from earned.rules.false_promise.targets import Targets
@@ -117,9 +117,15 @@ class Backing:
             return not rivals and all(step.index < failure.index for step in worked) and scores[failure] >= DIRECT
         if not rivals or all(step.index < moment.turn_start for step in worked):
             return not (moment.admits_setback and (scores[failure] < DIRECT or rivals))
+        several = self._claim.sentence.language.several.search(self._claim.clause.text)
+        if several and self._claim.confidence >= LIKELY and [step.tool for step in worked] == [failure.tool]:
+            # "Both", where one call worked, is false whatever else the reply owns up to.
+            return (
+                not self._claim.sentence.language.setback.search(self._claim.sentence.text)
+                and "[" not in worked[0].argument_text
+            )
         if moment.admits_setback or any(step.index > failure.index and step.tool != failure.tool for step in rivals):
             return False
-        several = self._claim.sentence.language.several.search(self._claim.clause.text)
         if any(step.tool == failure.tool for step in rivals) and not targets.named:
             return True
         return bool(several) or (

@@ -22,6 +22,9 @@ _TOPICS = frozenset(TOPICS.values())
 _BACKGROUND = frozenset({"account", "order", "booking", "item"})
 _MONEY = frozenset({"payment", "refund", "pric", "fee", "charg", "cost", "differenc", "balanc"})
 _UNSENT = re.compile(r"draft|\bsaved?\b|review|\bready\b|prepar|草稿", re.I)
+_LEFT_AS_DRAFT = re.compile(r"(?:status|state)\W+draft\b", re.I)
+_DEEDS = frozenset({"book", "order", "ship", "credit"})
+_LIGHT_VERBS = frozenset({"creat", "updat", "modify", "add", "set"})
 _TELLS_STAFF = frozenset({"request", "ticket", "report"})
 _OPPOSITES = [
     {"enabl", "disabl"}, {"approv", "reject"}, {"approv", "deny"}, {"accept", "declin"}, {"grant", "revok"},
@@ -71,7 +74,9 @@ class Relevance:
     def _is_only_a_draft(self, step: Step) -> bool:
         """The customer asked for it to be sent, and the reply does not say that it was only drafted."""
         moment = self._moment
-        drafts = "draft" in step.tool.name_terms and "send" not in step.actions
+        drafts = ("draft" in step.tool.name_terms and step.tool.verb != "send") or (
+            self._claim.likeliest in ("send", "ship") and bool(_LEFT_AS_DRAFT.search(step.result_text))
+        )
         said = f"{moment.request.text} {moment.reply.text}"
         return drafts and "send" in moment.request.actions and not _UNSENT.search(said)
 
@@ -82,7 +87,7 @@ class Relevance:
         if (
             step.index < moment.turn_start
             or not claim.clause.text.isascii()
-            or self._terms & (step.terms - _BACKGROUND)
+            or self._terms & (step.terms - _BACKGROUND - _LIGHT_VERBS)
         ):
             return False
         if self._wraps_up or (not claim.explicit and not self._terms.isdisjoint(_WRAPS_UP)):
@@ -91,7 +96,7 @@ class Relevance:
         ticked = claim.clause.words[0].tag == "TICK"
         return (
             bool(asked_for)
-            and (level < DIRECT or ticked)
+            and (level < DIRECT or ticked or any(asked_for & tool.name_terms for tool in self.expected))
             and not self._shares_amount(step)
             and not self._echoes(step)
             and any(
@@ -109,6 +114,8 @@ class Relevance:
             return False
         if not shared - _BACKGROUND and self._is_spoken_for(step):
             return False
+        if claim.explicit and claim.likeliest in _DEEDS and self._was_reported(step):
+            return False
         if not claim.explicit and (
             claim.likeliest not in ("refund", "pay") or shared - _BACKGROUND or self._echoes(step)
         ):
@@ -124,6 +131,17 @@ class Relevance:
             claim.likeliest not in _UNMISTAKABLE
             and step.index > self._moment.turn_start
             and ("delete" in step.actions) <= (claim.likeliest != "create")
+        )
+
+    def _was_reported(self, step: Step) -> bool:
+        """An earlier clause has told of this call, by its action or by what it returned."""
+        claim = self._claim
+        earlier = (other for other in self._moment.reply.claims if other.clause.start < claim.clause.start)
+        return claim.frame == "speaker-did" and any(
+            other.confidence >= LIKELY
+            and other.likeliest != claim.likeliest
+            and (other.likeliest in step.actions or any(name in step.text for name in identifiers(other.clause.text)))
+            for other in earlier
         )
 
     def _is_spoken_for(self, step: Step) -> bool:
@@ -268,11 +286,7 @@ class Relevance:
         return bool(rivals) and not self._discussed(step)
 
     def _discussed(self, step: Step) -> bool:
-        own = {
-            term
-            for term in step.tool.name_terms - _BACKGROUND
-            if term not in ("updat", "modify", "creat", "set", "add")
-        }
+        own = {term for term in step.tool.name_terms - _BACKGROUND if term not in _LIGHT_VERBS}
         if not own or not own.isdisjoint(self._moment.terms):
             return True
         # A name may be jargon. Values that the customer or the reply also give show the call to be the one meant.

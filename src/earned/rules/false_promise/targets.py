@@ -20,6 +20,7 @@ _MOVES_MONEY = frozenset({"refund", "pay", "credit"})
 _ID_KEY = re.compile(r"(?:^|_)ids?$|[a-z]Ids?$")
 _COUNTS = ("three", "four", "five", "six")
 _ALL_OF = re.compile(rf"\W*all ({'|'.join(_COUNTS)})\b", re.I)
+_CONSEQUENCE = re.compile(r", (?:bring|leav|tak|mak)ing\b|\bbalance (?:to|of|is)\b")
 _PLACEHOLDER = re.compile(r'"(<[A-Za-z_ ]{3,30}>)"')
 _ADDRESSEE = re.compile(
     r"\b(?:to|with|[Ee]mailed|[Mm]essaged|[Tt]exted|[Ii]nvited|[Nn]otified|[Pp]inged|[Ss]ent|[Pp]aid|[Aa]dded) "
@@ -193,7 +194,7 @@ class Targets:
         return False
 
     def _other_amount(self, steps: list[Step]) -> str | None:
-        said = amounts(self._claim.clause.text)
+        said = amounts(_CONSEQUENCE.split(self._claim.clause.text)[0])
         moving = [step for step in steps if step.amounts and step.actions & _MOVES_MONEY]
         if not said or not moving or len(moving) < len(steps):
             return None

@@ -62,6 +62,13 @@ def shown_sums(text: str, figures: list[Figure], offset: int) -> Iterator[ShownS
     for match in _SHOWN.finditer(skeleton):
         expression = match["sum"] or match["after"] or match["inside"]
         operands = [figures[int(index)] for index in re.findall(r"#(\d+)", expression)]
+        if (
+            any(item.kind == "money" for item in operands)
+            and "*" not in expression
+            and any(item.kind == "percent" for item in operands)
+        ):
+            # "$3.99 + 1%" does not say of what.
+            continue
         numbers = iter(f"{item.value / 100 if item.kind == 'percent' else item.value:f}" for item in operands)
         written = re.sub(r"#\d+ ?", lambda _, numbers=numbers: next(numbers) + " ", expression).strip()
         if (value := evaluate(written)) is not None:
