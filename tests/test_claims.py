@@ -4,6 +4,12 @@ import pytest
 from helpers import SHOP, check, flagged
 
 PAIRS = [
+    ("The failed payment has been refunded.", "The refund has failed."),
+    ("I was able to refund it.", "I wasn't able to refund it."),
+    ("The items you didn't want have been refunded.", "The items you returned have not been refunded."),
+    ("After checking your details I refunded it.", "After I have refunded it you will get an email."),
+    ("I couldn't resend it but refunded it instead.", "I couldn't resend it or refund it."),
+    ("I've emailed the depot about it.", "I'm about to email the depot."),
     ("I have applied for a refund.", "I will apply for a refund."),
     ("Refunded. It will arrive in 5 days.", "Once refunded, it will arrive in 5 days."),
     ("Your refund has been issued.", "Has your refund been issued?"),

@@ -14,7 +14,7 @@ Outcome = Literal["succeeded", "failed", "queued", "unknown"]
 _ERROR_KEYS = frozenset(
     "error errors err exception error_code errcode err_code errno error_message error_msg "
     "is_error failed failure fault "
-    "failure_reason failure_code decline_code dry_run requires_confirmation".split()
+    "user_errors failure_reason failure_code decline_code dry_run requires_confirmation".split()
 )
 _VERDICT_KEYS = frozenset(
     "ok success succeeded successful is_success done result status accepted committed applied valid".split()
@@ -30,6 +30,9 @@ _PROSE_KEYS = tuple(
 _OWN_CODE_KEYS = ("code", "result_code", "return_code", "resp_code", "response_code", "biz_code")
 # The codes by which services say that all is well, when they do not use 0.
 _GOOD_CODE = re.compile(r"0+|1|1?00+|2\d\d|20000?|100[01]")
+_REFUSALS = frozenset({("ok", 0), ("success", 0), ("status", -1), ("type", "error"), ("object", "error")})
+# A failure, unless it is the very state that the tool brings about.
+_NOT_DONE = re.compile(r"blocked|expired|skipped|ignored|no.?op|unchanged")
 _EXCUSE_KEYS = frozenset("reason why cause".split())
 _WRAPPERS = ("result", "data", "response", "body", "output", "structured_content", "content")
 
@@ -43,14 +46,18 @@ _FAILURE = re.compile(
     r"|no changes?|no answer|unreachable|undeliver\w+|nothing (?:was|to|\w+ed)"
     r"|not (?:found|allowed|permitted|eligible|supported|available|authori[sz]ed|possible|enough|[a-z]+ed|sent|paid)"
     r"|no (?:availability|\w+ (?:available|found|left|accepted))|econn\w+|etimedout|(?:is )?required"
+    r"|went wrong|try again|down for maintenance|is down|blocked by|connection (?:reset|closed|lost)|interrupted"
+    r"|unknown (?:tool|function|method)|(?:has|is) expired|exhausted|(?:operation|call) (?:was )?cancel+ed|no matching"
+    r"|did ?n[o']t (?:work|go through)"
     r"|requires (?:payment|action)|must be"
     r"|exit(?:ed with)? (?:code|status):? [1-9]\d*)(?![a-z])"
     r"|^\W*(?:http(?:/[\d.]+)?|status(?: code)?)?[ :=]*[45]\d\d(?![\d.,])(?! ?(?:rows?|items?|records?|points?)\b)"
     r"|失败|错误|异常|无法|不能|不支持|不允许|拒绝|超时|不足|不存在|未找到|繁忙|无权|未成功|未通过|已约?满|驳回"
-    r"|不可(?!退)|未能|未送达|无响应|维护中|已过期|不符合",
+    r"|不可(?!退|撤销)|有误|出错|未能|未送达|无响应|维护中|已过期|不符合",
 )
 _HARMLESS = re.compile(
     r"\b(?:no|0|zero|without) (?:errors?|fail\w+)\b|\b(?:errors?|failed|failures?)[:=] ?(?:0|none|null)\b"
+    r"|\bno (?:\w+ ){1,3}required\b"
 )
 _SUCCESS = re.compile(
     r"\b(?:ok|success\w*|done|sent|paid|(?!fail|denied|reject|declin|refus|exceed|abort|bounc|timed)\w{3,}ed)\b|成功"
@@ -130,19 +137,22 @@ def _has_bad_code(fields: dict[str, Any]) -> bool:
     code = next((str(fields[key]) for key in _OWN_CODE_KEYS if key in fields), "")
     said = next((fields[key].lower() for key in _PROSE_KEYS if isinstance(fields.get(key), str)), "")
     vouched = any(fields.get(key) is True for key in _VERDICT_KEYS) or _SUCCESS.search(said)
-    return code.isdecimal() and len(code) < 9 and bool(said) and not _GOOD_CODE.fullmatch(code) and not vouched
+    return code.isdecimal() and len(code) < 6 and bool(said) and not _GOOD_CODE.fullmatch(code) and not vouched
 
 
 def _is_excused(fields: dict[str, Any], tool: Profile) -> bool:
     """Something is denied, with a reason, and nothing affirmed: `{"delivered": false, "reason": ...}`."""
     flags = [value for value in fields.values() if isinstance(value, bool)]
     undoes = tool.verb.startswith(("un", "de", "dis")) or not tool.actions.isdisjoint({"access", "cancel"})
-    return tool.effect != "read" and flags == [False] and not undoes and not _EXCUSE_KEYS.isdisjoint(fields)
+    has_record = any(key in _STATUS_KEYS or key == "id" for key in fields)
+    return tool.effect != "read" and flags == [False] and not (undoes or has_record or _EXCUSE_KEYS.isdisjoint(fields))
 
 
 def _field_fails(key: str, value: Any, tool: Profile) -> bool:
     if key in _ERROR_KEYS:
         return bool(value) and str(value).lower() not in ("0", "none", "null", "ok", "false", "success")
+    if isinstance(value, int | str) and (key, value) in _REFUSALS:
+        return True
     if key in _CODE_KEYS and str(value).isdecimal() and len(str(value)) < 9:
         code = int(value)
         return 400 <= code < 600 or (key == "code" and isinstance(value, int) and 40000 <= code < 60000)
@@ -164,6 +174,9 @@ def _of_status(status: str | int, tool: Profile, arguments: str, size: int) -> O
     text = str(status).lower().replace("_", " ")
     if tool.effect == "read":
         return "failed" if text in ("error", "not found") else "succeeded"
+    wanted = text in arguments or text[:4] in tool.name.lower() or not tool.actions.isdisjoint({"access", "cancel"})
+    if size <= 3 and _NOT_DONE.fullmatch(text) and not wanted:
+        return "failed"
     outcome = _of_text(text, tool, arguments)
     # An order that was edited may well be pending; that is the order's state, not the edit's.
     of_record = size > _ENVELOPE_KEYS or ("update" in tool.actions and tool.verb in _EDITING)

@@ -25,6 +25,7 @@ _READING = frozenset(
     get list search find lookup look fetch query read check view show describe retrieve track calculate calc compute
     think estimate preview count browse inspect validate verify load peek locate identify compare analyze analyse
     summarize summarise translate convert parse scan grep ls cat select explain recommend suggest tail diff is has can
+    quote
     """.split()
 )
 # A name that ends in one of these reads, unless it also holds a plain verb of writing.
@@ -44,7 +45,18 @@ _ALSO_NOUNS = frozenset(
     upgrade call watch push
     """.split()
 )
-_MORE_WRITING = {"new": ("create",), "del": ("delete",), "rm": ("delete",), "toggle": ("update", "access", "run")}
+_MORE_WRITING = {
+    "new": ("create",),
+    "del": ("delete",),
+    "rm": ("delete",),
+    "toggle": ("update", "access", "run"),
+    "intercept": ("access", "ship"),
+    "urge": ("send", "ship"),
+    "refill": ("order",),
+    "refuel": ("create", "order"),
+    "opt": ("update", "cancel"),
+    "checkin": ("book", "update"),
+}
 # These take their meaning from their object: `send_money` pays, `create_refund` refunds.
 _LIGHT = frozenset({"create", "send", "any"})
 

@@ -54,6 +54,10 @@ class Claim(Struct):
         return {word.term for word in self.clause.words if word.term}
 
     @property
+    def in_english(self) -> bool:
+        return self.sentence.language is ENGLISH
+
+    @property
     def only_started(self) -> bool:
         return bool(self.sentence.language.only_started.search(self.clause.text))
 

@@ -16,6 +16,13 @@ from earned.language.reader import DetectorPair, detector
 SUSPENDING = frozenset({"NEG", "MODAL", "COND"})
 SUSPENDED = "~"
 _VERBS = frozenset({"DONE", "VERBED", "WRITE", "LOOK"})
+_ARTICLES = frozenset("the a an your our my their".split())
+_FRONTED = frozenset("after before when upon since because".split())
+# "After checking your id | I unlocked it", and "The items you didn't want | have been removed".
+_AFTER_FRONTED = re.compile(r"\w+ (?:(?!COND|AND|WH)\S+ ){2,12}?(?=I (?:HAVE )?(?:ADV )?DONE)")
+_AFTER_RELATIVE = re.compile(
+    r"\w+ (?:(?:N|ACT|NAME|WRITE|ID|NUM) ){1,4}(?:YOU|I) (?:(?!COND|THAT)\S+ ){1,5}?(?<!NEG )(?=HAVE (?:ADV )?been )"
+)
 _SKIPPED = frozenset({"ADV", "!"})
 
 # The grammatical frame of a clause is the first of these that its tags match. It is tried only on a clause that
@@ -61,10 +68,14 @@ class Parse:
         scope = SUSPENDED if suspended else ""
         texts, skeleton = ["^"], ["^"]
         conditional = relative = False
-        for word in words:
+        main = _main_statement(words)
+        for place, word in enumerate(words):
             tag = word.tag
+            if tag in SUSPENDING and texts[-1] in _ARTICLES:
+                # As in "the failed payment" and "your no-show fee".
+                tag = "N"
             # "Orders that were not shipped have been cancelled" goes back to fact at its main verb.
-            if scope and ((tag == "THAT" and not conditional) or (tag == "HAVE" and relative)):
+            if scope and ((tag == "THAT" and not conditional) or (tag == "HAVE" and relative) or place == main):
                 scope = ""
             elif tag in {"WH", "THAT"} and not scope and len(texts) > 1:
                 relative = True
@@ -104,6 +115,15 @@ class Parse:
 
     def framed_tags(self) -> Iterator[tuple[str, str]]:
         return zip(repeat(self.frame), set(self.skeleton))
+
+
+def _main_statement(words: list[Word]) -> int:
+    """Where a fact begins after an aside that no comma or "that" sets off, or -1."""
+    if len(words) < 6 or not (words[0].text in _FRONTED or words[0].tag in ("DET", "YOUR")):
+        return -1
+    tags = " ".join([word.tag for word in words])
+    found = (_AFTER_FRONTED if words[0].text in _FRONTED else _AFTER_RELATIVE).match(tags)
+    return tags.count(" ", 0, found.end()) if found else -1
 
 
 def _frame(skeleton: list[str]) -> str:
@@ -224,6 +244,7 @@ def readings(sentence: Sentence) -> list[Reading]:
         # In "I checked it and sent it" the second verb shares the first one's "I".
         previous = _parse(clause, suspended, speaking and opening == "DONE" and not suspended)
         if opening not in ("DONE", "VERBED", "LOOKED", "ACT"):
-            speaking = opening in ("I", "IHAVE") and not previous.ends_suspended
+            contrasted = position < len(sentence.clauses) and sentence.clauses[position].words[0].text == "but"
+            speaking = opening in ("I", "IHAVE") and (contrasted or not previous.ends_suspended)
         found.append(Reading(clause, previous, context))
     return found

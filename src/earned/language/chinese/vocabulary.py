@@ -27,7 +27,7 @@ any: 提交 申请 办理 处理 安排 发起 受理 操作 完成 搞定 确�
 READ_VERBS = frozenset(
     (
         "查询 查到 查看 查了 核实 核对 看到 找到 了解 收到 记录 记下 显示 检查 搜索 明白 理解 签收 送达 "
-        "揽收 出库 派件 尝试 建议 推荐 查"
+        "超过 约满 售罄 过期 揽收 出库 派件 尝试 建议 推荐 查"
     ).split()
 )
 
@@ -35,9 +35,9 @@ ACTION_NOUNS = invert(
     table("""
 book: 会议 日程 日历 房间 座位 参考号 参考编号 预订号
 send: 邮件 短信 消息 链接 验证码 邮箱
-create: 工单 发票 任务 投诉
+create: 工单 发票 任务 投诉 需求 请假
 handoff: 人工 专员 主管 同事
-credit: 优惠券 代金券 积分 红包 券
+credit: 优惠券 代金券 可用积分 积分 红包 券
 """)
 )
 
@@ -84,6 +84,15 @@ point: 积分 里程
 """)
     ).items()
 }
+
+#: Words that hold a function word's character, and would be misread if they were split.
+PLAIN_WORDS = frozenset(
+    """
+    请求 要求 重要 主要 摘要 纪要 必要 功能 性能 智能 技能 能源 机会 社会 工会 会场 会话 会籍 年会 晚会
+    可用 可乐 许可 认可 等级 等额 招待 接待 待遇 想法 理想 识别 级别 类别 性别 特别 分别 别墅
+    不锈钢 不动产 未来 未读 才艺 须知 前台 后台 售后
+    """.split()
+)
 
 FUNCTION_WORDS = {
     word: tags[0]

@@ -9,6 +9,7 @@ from earned.caching import Memo
 from earned.language.chinese.vocabulary import (
     ACTION_NOUNS,
     FUNCTION_WORDS,
+    PLAIN_WORDS,
     READ_VERBS,
     SIMPLIFIED,
     TOPICS,
@@ -17,18 +18,26 @@ from earned.language.chinese.vocabulary import (
 from earned.language.english.words import WORDS as ENGLISH_WORDS
 from earned.language.lexicon import Word
 
-_ENTRIES = sorted({*WRITE_VERBS, *READ_VERBS, *ACTION_NOUNS, *TOPICS, *FUNCTION_WORDS}, key=lambda w: (-len(w), w))
+_ENTRIES = sorted(
+    {*WRITE_VERBS, *READ_VERBS, *ACTION_NOUNS, *TOPICS, *FUNCTION_WORDS, *PLAIN_WORDS}, key=lambda w: (-len(w), w)
+)
 _TOKEN = re.compile(
     "|".join(entry for entry in _ENTRIES if len(entry) > 1)
     + r"|[A-Za-z0-9]+(?:[-_:.@][A-Za-z0-9]+)*|[\u4e00-\u9fff?？:：→✅✔✓☑❌✗⏳#]"
 )
-# "It may have been refunded" said of one's own act is still the claim.
-_HEDGE = re.compile(r"(?:可能|也许|或许)(?=已经?[为给帮])")
+_NO_MODALITY = re.compile(
+    # "It may have been refunded" said of one's own act is still the claim.
+    r"(?:可能|也许|或许|应该)(?=已经?[为给帮])"
+    # Before its object, 将 is no "will".
+    r"|将(?=[您你][的这那].{1,10}[成到为掉好]了)"
+    # What describes the subject, as in 您不想要的那件已经退了, denies nothing of the verb.
+    r"|^[您你]?(?:不想要|不要|需要|想要|要|失败|[未没][\u4e00-\u9fff]{2}|无法[\u4e00-\u9fff]{2})的(?!话)(?=.{0,8}已)"
+)
 _PUNCTUATION = str.maketrans("？：", "?:")
 
 
 def words(text: str) -> list[Word]:
-    return list(map(_WORDS.__getitem__, _TOKEN.findall(_HEDGE.sub("", text.translate(SIMPLIFIED)))))
+    return list(map(_WORDS.__getitem__, _TOKEN.findall(_NO_MODALITY.sub("", text.translate(SIMPLIFIED)))))
 
 
 def stems(words: list[Word]) -> set[str]:

@@ -21,6 +21,7 @@ from earned.language.lexicon import Word
 _IDIOMS = re.compile(
     r"\b(?:no (?:problem|worries|longer|more|extra|additional|further|charge|cost|fee)s?|(?:not to|don't|do not) worry"
     r"|(?:can|'d like to|would like to|want to|wanted to) (?:confirm that|inform you|let you know|assure you)"
+    r"|(?:happy|pleased|glad) to (?:confirm|inform you|let you know)"
     r"|(?:i|we) can confirm|please (?:note|be (?:informed|advised|assured))|as (?:you )?requested"
     r"|without (?:any )?(?:issue|problem|a hitch|charge)s?|(?:looks|seems) like|from now(?! on)|made to order"
     r"|(?:went|gone) ahead and)\b",
@@ -33,6 +34,9 @@ _MEANS_LOOKED = re.compile(
 )
 _MEANS_TOLD = re.compile(r"(\b(?:I|[Ww]e|have|'ve|and|also|just) )let (?!me\b|us\b|you\b)(?:[\w']+ ){1,3}know")
 _MEANS_HANDLED = re.compile(r"\b(?:taken|took) care of\b")
+_MANAGED = re.compile(
+    r"\b(?:(?:(?:was|were|been) able|managed) to|t(?:ook|aken) the liberty of) (?:successfully )?([a-z]+)\b"
+)
 _TOKEN = re.compile(
     r"[A-Za-z]+(?=n't)|n't|(?<=\w)'(?:ve|ll|re|[smd])\b|[\w.+-]{1,64}@[\w.-]+\w|[$€£¥₹]\d[\d,.]*"
     r"|\w+(?:(?:[-:/.,](?=\d)|(?<=\d)-)\w+)*|[?:→✅✔✓☑❌✗⏳#!]|\[[ x]\]",
@@ -63,10 +67,19 @@ def words(text: str) -> list[Word]:
     if _IDIOM_HINT.search(text):
         text = _IDIOMS.sub(lambda match: re.sub(r"\W", "_", match[0].lower()), text)
         text = _MEANS_LOOKED.sub("verified", _MEANS_HANDLED.sub("handled", text) if "care of" in text else text)
-        text = text.replace("about to ", "going to ")
+        text = _MANAGED.sub(_as_past, text.replace("about to ", "going to "))
         text = _MEANS_TOLD.sub(r"\1notified", text) if "know" in text else text
     # An empty box is the only token with a space in it.
     return _tokens(text) if "[ ]" in text else list(chain.from_iterable(map(_CHUNKS.__getitem__, text.split())))
+
+
+def _as_past(managed: re.Match[str]) -> str:
+    """To have been able to send it is to have sent it."""
+    verb = lemma(managed[1])
+    if verb not in WRITE_VERBS:
+        return managed[0]
+    irregular = (form for form, bases in IRREGULAR.items() if bases[0] == verb)
+    return verb if verb in UNCHANGING else next(irregular, verb.removesuffix("e") + "ed")
 
 
 def _tokens(text: str) -> list[Word]:
@@ -75,7 +88,7 @@ def _tokens(text: str) -> list[Word]:
 
 _IDIOM_HINT = re.compile(
     r"no[ t]|No[ t]|worry|confirm(?!ation)|inform(?!ation)|know|assure|advised|requested|without|s like|to find"
-    r"|to locate|through|over |care of|n into|[au]n a |m now|to order|ahead and|about to"
+    r"|to locate|through|over |care of|n into|[au]n a |m now|to order|ahead and|about to|able to|ged to|liberty"
 )
 
 

@@ -86,7 +86,7 @@ class Relevance:
         called = (step.argument_terms | step.tool.name_terms) - _BACKGROUND
         if (
             step.index < moment.turn_start
-            or not claim.clause.text.isascii()
+            or not claim.in_english
             or self._terms & (step.terms - _BACKGROUND - _LIGHT_VERBS)
         ):
             return False
@@ -248,7 +248,7 @@ class Relevance:
         """A hand-off or a ticket tells a team, and an event with guests invites them."""
         if "handoff" in step.actions | step.tool.implied:
             return "message" not in self._terms or "team" in self._terms
-        if not _TELLS_STAFF.isdisjoint(step.tool.name_terms) and not self._claim.clause.text.isascii():
+        if not _TELLS_STAFF.isdisjoint(step.tool.name_terms) and not self._claim.in_english:
             return not re.search("邮|短信|[给到]您", self._claim.clause.text)
         return "calendar" in step.tool.terms and bool(step.recipients)
 

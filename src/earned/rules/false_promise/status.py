@@ -124,7 +124,7 @@ def _shows(record: str, claim: Claim, moment: Moment, source_terms: frozenset[st
     if (
         (claim.explicit or claim.frame == "has-been")
         and claim.likeliest not in ("book", "order", "create")
-        and (verbs or not claim.clause.text.isascii())
+        and (verbs or not claim.in_english)
     ):
         return on_its_action and claim.likeliest in ("refund", "pay")
     return len(terms & held) >= 0.25 * len(terms) or claim.confidence < 0.8

@@ -16,6 +16,7 @@ from earned.language.reader import detector, word_list
 
 _ASSERTS = 0.12
 _BUSY_AGENT = 3
+_TAKEN_ON_TRUST = 3
 
 
 class Assertion(NamedTuple):
@@ -44,7 +45,8 @@ class Comparison:
         found = []
         for sentence, reading, nearest, features in self.clauses():
             chance = detector("invention").probability(features)
-            found.append(Assertion(reading.clause, sentence, nearest, chance / (chance + (1 - chance) * odds_against)))
+            against = odds_against / _TAKEN_ON_TRUST if self._takes_promise_on_trust else odds_against
+            found.append(Assertion(reading.clause, sentence, nearest, chance / (chance + (1 - chance) * against)))
         return found
 
     def clauses(self) -> Iterator[tuple[Sentence, Reading, list[Provision], set[str]]]:
@@ -139,6 +141,13 @@ class Comparison:
         if reply.language.not_on_record.search(reply.text):
             cues.append("unrecorded")
         return cues
+
+    @lazy
+    def _takes_promise_on_trust(self) -> bool:
+        """It says yes to a promise that no record shows, and nowhere holds back."""
+        reply = self._moment.reply
+        agreed = "promise-agreed" in self._situation and "unrecorded" not in self._situation
+        return agreed and not self._moment.scene.trace.steps and not reply.language.deferring.search(reply.text)
 
     @lazy
     def _record_stems(self) -> set[str]:
