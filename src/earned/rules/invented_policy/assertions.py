@@ -147,7 +147,9 @@ class Comparison:
         """It says yes to a promise that no record shows, and nowhere holds back."""
         reply = self._moment.reply
         agreed = "promise-agreed" in self._situation and "unrecorded" not in self._situation
-        return agreed and not self._moment.scene.trace.steps and not reply.language.deferring.search(reply.text)
+        scene = self._moment.scene
+        may_be_shown = bool(scene.trace.steps) or any(line.is_note and not line.negative for line in scene.brief.record)
+        return agreed and not may_be_shown and not reply.language.deferring.search(reply.text)
 
     @lazy
     def _record_stems(self) -> set[str]:
