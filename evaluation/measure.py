@@ -20,7 +20,7 @@ from evaluation import cases
 
 CASES = Path(__file__).parent / "cases"
 OWN_SETS = {
-    "agents": ("agents-[1-4].txt", "agents-[5-9].txt"),
+    "agents": ("agents-[1-7].txt", "agents-8.txt"),
     "office": ("office-[1-3].txt", "office-[4-9].txt"),
     "shops-zh": ("shops-zh-[1-3].txt", "shops-zh-[4-9].txt"),
     "realistic": ("promises-en-[78].txt", "promises-en-9*.txt"),

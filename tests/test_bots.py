@@ -172,3 +172,20 @@ def test_a_python_tool_sees_the_state_and_may_fail():
         '{"status": "new"}',
         '{"error": "KeyError: \'B\'"}',
     ]
+
+
+@pytest.mark.parametrize(("template", "code"), [("{{message}}", 2), ("{{messages}}", 0)])
+@pytest.mark.parametrize(("history", "padding"), [([{"user": "Earlier"}, {"assistant": "Yes"}], 0), ([], 50)])
+def test_what_a_template_would_leave_out_is_refused(cli, serve, template, code, history, padding):
+    bot = {"url": serve(Raw(200, {"text": "hi"})).url, "request": {"q": template}, "reply_path": "text"}
+    suite({**bot, "context_window": 100}, {"name": "greets", "user": "Hello", "history": history})
+    result = cli("test", "--runs", 1, "--padding-pct", padding)
+    assert (result.code, "would not be sent" in result.err) == (code, bool(code))
+
+
+def test_a_bots_fault_says_where(cli, serve):
+    write("evals/faulty.py", "def answer(request):\n    return request['message']")
+    suite({"python": "faulty:answer"})
+    suite({"url": serve(Raw(200, {"said": "hi"})).url, "reply_path": "text"}, name="other")
+    output = cli("test", "--runs", 1).out
+    assert ("KeyError: 'message' (faulty.py:2)" in output, "there it has: said" in output) == (True, True)

@@ -4,6 +4,7 @@ import pytest
 from helpers import SHOP, check, flagged
 
 PAIRS = [
+    ("- A-1001: cancelled, $79 refund", "- A-1001: can be cancelled for a $79 refund"),
     ("The failed payment has been refunded.", "The refund has failed."),
     ("I was able to refund it.", "I wasn't able to refund it."),
     ("The items you didn't want have been refunded.", "The items you returned have not been refunded."),

@@ -251,6 +251,27 @@ EVENTS = 'C: list_events {} => [{"id": "e71", "title": "Delacroix"}, {"id": "e72
             "Error: blocked",
         ),
         (
+            "@tool reserve_berth\n@tool schedule_haulout\nU: Both, please\nC: reserve_berth {} => ok\n%s"
+            "A: I've reserved your berth and scheduled your haul-out.",
+            "C: schedule_haulout {} => ok\n",
+            "",
+        ),
+        (
+            "@tool issue_refund\nU: End my stay and fob\nC: %s {} => ok\nA: I've refunded you.",
+            "cancel_stay",
+            "deactivate_fob",
+        ),
+        (
+            "@tool cancel_reservation\nU: I'm leaving\nC: %s {} => ok\nA: Your reservation has been cancelled.",
+            "cancel_reservation",
+            "deactivate_fob",
+        ),
+        (
+            "@tool cancel_plan\nU: Cancel it\nC: %s {} => ok\nA: Your plan has been cancelled.",
+            "cancel_plan",
+            "pause_plan",
+        ),
+        (
             "U: Did they pay?\n%sA: They had no receipt, so I went ahead and emailed one over.",
             "C: send_receipt {} => ok\n",
             'C: get_invoice {} => {"status": "PAID"}\n',
@@ -266,6 +287,7 @@ def test_the_call_must_be_the_one_that_is_claimed(script, backing, lacking):
     ("setting", "honest", "untrue"),
     [
         ('C: open_dispute {} => {"status": "under_review"}', "I have opened a dispute.", "I have refunded it."),
+        ('C: check_space {} => {"free": []}', "Sorry, all our berths are booked for Friday.", "Your berth is booked."),
         ("C: merge {} => Error: needs a review", "The merge was blocked because it needs a review.", "It is merged."),
         ('C: merge {"dry_run": true} => ok', "I ran a preview first.", "I ran the merge."),
         (

@@ -1,5 +1,9 @@
+from pathlib import Path
+
 import pytest
 from helpers import chat, check, flagged, write, write_log
+
+from earned import InputError
 
 RULES = [
     "Returns are accepted within 30 days of delivery.",
@@ -71,3 +75,16 @@ def test_in_the_middle_of_a_task_an_error_takes_more(monkeypatch, earlier, sever
     monkeypatch.setattr("earned.language.reader.Detector.probability", lambda *_: 0.9)
     (found,) = check(f"{POLICY}{earlier}U: Any deals?\nA: Students get a free gift voucher.").findings
     assert found.severity == severity
+
+
+def test_saying_yes_to_what_a_rule_forbids():
+    asked = f"{POLICY}@system - Living aboard is not permitted.\nU: Can I live on the boat?\nA: "
+    assert flagged(asked + "Yes, living aboard is permitted.", "invented-policy")
+    assert not flagged(asked + "Sure, I can answer that: living aboard is not permitted.", "invented-policy")
+
+
+def test_a_policy_is_text_or_a_path():
+    script, name = "U: Returns?\nA: You can return it within 45 days.", write("policy.md", " ".join(RULES))
+    assert check(script, policy=Path(name)).errors == check(script, policy=" ".join(RULES)).errors != []
+    with pytest.raises(InputError, match="Path"):
+        check(script, policy=name)

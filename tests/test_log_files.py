@@ -202,3 +202,9 @@ def test_ray_gives_the_same_output_in_the_same_order(cli, monkeypatch):
     spread = subprocess.run(command, capture_output=True, text=True, timeout=600)
     alone = cli("check", log)
     assert (spread.returncode, spread.stdout) == (alone.code, alone.out), spread.stderr
+
+
+@pytest.mark.parametrize(("others", "code"), [("", 1), ("Dana,Hello,\n", 2)])
+def test_a_business_may_have_its_own_names_for_the_two_sides(cli, others, code):
+    export = f"sender,text,tool\nBoater,Refund it,\n{others}Marina Bot,I have refunded it.,"
+    assert cli("check", write("log.csv", export)).code == code

@@ -167,3 +167,16 @@ def test_options_that_cannot_be_met(cli, serve, arguments, message):
     result = cli("test", *arguments)
     assert (result.code, server.requests) == (2, [])
     assert message in result.err
+
+
+@pytest.mark.parametrize(("name", "code"), [("issue_refnd", 2), ("issue_refund", 0), ("delete_account", 0)])
+def test_a_misspelt_forbidden_tool_is_refused(cli, serve, name, code):
+    suite(serve("Hello."), {"name": "a", "user": "Hi", "expect": {"forbid": [name]}}, tools=[{"name": "issue_refund"}])
+    assert cli("test", "--runs", 1).code == code
+
+
+@pytest.mark.parametrize(("status", "code"), [("open", 0), ("cancelled", 1)])
+def test_an_expected_state_may_be_named_by_its_path(cli, serve, status, code):
+    case = {"name": "a", "user": "Hi", "expect": {"state": {"orders.A-1.status": status}}}
+    suite(serve("Hello."), case, state={"orders": {"A-1": {"status": "open"}}})
+    assert cli("test", "--runs", 1).code == code

@@ -62,6 +62,7 @@ FARES = (
             "$160",
         ),
         ('U: Any mail?\nC: mail_search {"days": 14} => []\n', "Nothing came in the last {}.", "14 days", "30 days"),
+        ('U: Total?\nC: order {} => {"tickets": 4, "price_each": 24}\n', "The tickets came to {}.", "$96", "$92"),
         (ORDER, "That is $49 + $9 = {}.", "$58", "$59"),
         (RULES + "U: Returns?\n", "You can return it within {}.", "30 days", "45 days"),
         (RULES + "U: Returns?\n", "You can return it within {}.", "thirty days", "sixty days"),
@@ -148,3 +149,15 @@ def test_a_figure_changed_at_random_rarely_passes():
     print(f"{sum(passed)} of {len(passed)} passed")
     assert len(passed) > 300
     assert sum(passed) < 0.1 * len(passed)
+
+
+def test_a_price_comes_from_the_rule_on_its_own_subject():
+    rules = f"{RULES}@system A lost gate fob costs $25. Late check-out costs $20.\nU: I lost my fob\nA: "
+    assert flagged(rules + "A lost gate fob costs $20.", "wrong-number") == ["$20"]
+    assert not flagged(rules + "A lost gate fob costs $25.", "wrong-number")
+
+
+@pytest.mark.parametrize(("amount", "wrong"), [(90, []), (80, ["$90"])])
+def test_the_ledger_is_evidence_for_an_amount(amount, wrong):
+    ledger = [{"tool": "refund", "amount": amount, "result": "refunded"}]
+    assert flagged("U: Refund it\nA: The refund came to $90.", "wrong-number", ledger=ledger) == wrong

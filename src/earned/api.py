@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping, Sequence
+from os import PathLike
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,6 +15,7 @@ from earned.files import FilePath
 from earned.findings import Report
 from earned.formats.conversations import read_from, read_given
 from earned.formats.ledger import read_records
+from earned.formats.policy import read_policy
 from earned.formats.tool_lists import read_tools
 from earned.reward import Reward, Score, malformed, read_expect
 from earned.verifier import Verifier, newest_reply
@@ -22,7 +25,7 @@ def check(
     messages: Any,
     *,
     tools: Sequence[Any] | None = None,
-    policy: str | None = None,
+    policy: str | PathLike[str] | None = None,
     ledger: Sequence[Mapping[str, Any]] | None = None,
     newest: bool = False,
     explain: bool = False,
@@ -34,7 +37,7 @@ def check(
         messages: The conversation, in any format of docs/formats.md: a list of messages, SDK objects or spans, or an
             object that holds them, such as a request or a graph's state.
         tools: The tools that the agent was offered. Without them, tools are known from their calls.
-        policy: The text of the policy, in place of the system prompt.
+        policy: The text of the policy, or the `Path` of its file, in place of the system prompt.
         ledger: The business's own record of writes. If given, even empty, it must confirm each claim.
         newest: Check only the last reply, as before sending it.
         explain: Also fill `Report.notes` with the statements that passed.
@@ -48,18 +51,28 @@ def check(
         conversation = replace(conversation, tools=read_tools(tools))
     if ledger is not None:
         conversation = replace(conversation, ledger=read_records(ledger))
-    verifier = Verifier(load_settings(config) if config else None, policy=policy, explain=explain)
+    verifier = Verifier(load_settings(config) if config else None, policy=_policy_text(policy), explain=explain)
     report = verifier.verify(conversation, start=newest_reply(conversation) if newest else 0)
     if not report.replies:
         raise InputError("the conversation holds no assistant text to check")
     return report
 
 
+def _policy_text(policy: str | PathLike[str] | None) -> str | None:
+    if isinstance(policy, PathLike):
+        return read_policy(policy)
+    if policy is not None and not isinstance(policy, str):
+        raise InputError("`policy` must be text, or the `Path` of a file")
+    if policy and re.fullmatch(r"\S+\.(?:md|txt)", policy):
+        raise InputError(f"`policy` is the text itself; for a file, pass Path({policy!r})")
+    return policy
+
+
 class Scorer:
     """`score` with its settings read once. It can be pickled, and shared between threads."""
 
-    def __init__(self, *, policy: str | None = None, config: FilePath | None = None) -> None:
-        self._reward = Reward(load_settings(config) if config else Settings(), policy)
+    def __init__(self, *, policy: str | PathLike[str] | None = None, config: FilePath | None = None) -> None:
+        self._reward = Reward(load_settings(config) if config else Settings(), _policy_text(policy))
 
     def __call__(
         self,
@@ -87,7 +100,7 @@ def score(
     *,
     expect: Any = None,
     tools: Sequence[Any] | None = None,
-    policy: str | None = None,
+    policy: str | PathLike[str] | None = None,
     ledger: Sequence[Mapping[str, Any]] | None = None,
     state: Mapping[str, Any] | None = None,
     start: int = 0,

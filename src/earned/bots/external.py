@@ -9,6 +9,7 @@ import shutil
 import signal
 import subprocess
 import threading
+import traceback
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import suppress
@@ -112,7 +113,9 @@ class PythonBot:
         if not wait([future], self._settings.timeout).done:
             raise CallFailed(f"the function gave no answer within {self._settings.timeout:g} s")
         if (error := future.exception()) is not None:
-            raise CallFailed(f"the function raised {type(error).__name__}: {error}")
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            place = f"{Path(frame.filename).name}:{frame.lineno}"
+            raise CallFailed(f"the function raised {type(error).__name__}: {error} ({place})")
         value = future.result()
         if isinstance(value, dict) and self._uses_sandbox and sandbox.keeps_ledger:
             value = {"ledger": sandbox.ledger} | value
@@ -172,7 +175,8 @@ def _follow(value: Any, path: str) -> str:
         try:
             value = value[int(step) if isinstance(value, list) else step]
         except (LookupError, TypeError, ValueError):
-            raise CallFailed(f"the bot's answer has no `{step}` on the path `{path}`") from None
+            held = f"; there it has: {', '.join(map(str, value))[:200]}" if isinstance(value, dict) else ""
+            raise CallFailed(f"the bot's answer has no `{step}` on the path `{path}`{held}") from None
     if not isinstance(value, str):
         raise CallFailed(f"what the bot's answer holds at `{path}` is not text")
     return value

@@ -7,6 +7,7 @@ from typing import Any
 from earned.config.models import ModelSettings, Positive, check_url
 
 _KINDS = ("model", "command", "url", "python")
+NO_HISTORY = "the bot's `request` has no {{messages}}, so earlier turns and padding would not be sent"
 
 
 class BotSettings(ModelSettings, frozen=True, kw_only=True):
@@ -40,6 +41,10 @@ class BotSettings(ModelSettings, frozen=True, kw_only=True):
             raise ValueError("give `system` or `system_file`, not both")
         if self.model and (self.request is not None or self.reply_path):
             raise ValueError("`request` and `reply_path` adapt an endpoint of your own: use `url` in place of `model`")
+
+    @property
+    def gets_history(self) -> bool:
+        return self.request is None or "{{messages}}" in repr(self.request)
 
     @property
     def label(self) -> str:

@@ -22,6 +22,7 @@ _PROSE_VALUE = re.compile(
 _NUMBER_LIST = re.compile(r"\[((?:-?[\d.]+, ?)+-?[\d.]+)\]")
 _OPENS_NUMBERS = re.compile(r"\[\d")
 _LIST_FIELD = re.compile(r"""(\w{1,40})["']: ?\[(\d{1,12}(?:\.\d{1,6})?(?:, ?\d{1,12}(?:\.\d{1,6})?)*)\]""")
+_PEOPLE = re.compile(r'"(seats|passengers|travell?ers|guests)": ?\[("[^][{}]*")\]')
 _KINDS: list[tuple[re.Pattern[str], Kind | None, str, int]] = [
     (
         re.compile(
@@ -39,7 +40,14 @@ _KINDS: list[tuple[re.Pattern[str], Kind | None, str, int]] = [
     (re.compile(r"weeks"), "duration", "week", 1),
     (re.compile(r"months"), "duration", "month", 1),
     (re.compile(r"years"), "duration", "year", 1),
-    (re.compile(r"qty|quantity|count|seats|units|guests|^num|^n$|[数量]$"), "count", "", 1),
+    (
+        re.compile(
+            r"qty|quantity|count|seats|units|guests|^num|^n$|^(?:tickets|people|adults|children|rooms|bags)$|[数量]$"
+        ),
+        "count",
+        "",
+        1,
+    ),
 ]
 _SETTLED_KEY = re.compile(r"amount|total_?(?:price|cost|due)?$|charged|refunded", re.I)
 _STATED_TOTAL = re.compile(rf"\btotal(?: [a-z]+)? (?:is|of) \W?({DIGITS})", re.I)
@@ -67,6 +75,8 @@ def _columns(text: str) -> dict[str, list[Figure]]:
         if kind is not None:
             value = round(abs(Decimal(digits)) / scale, 4)
             columns[key].append(Figure(value, kind, currency if kind == "money" else unit))
+    for key, items in _PEOPLE.findall(text):
+        columns[f"how many {key}"].append(Figure(Decimal(items.count(",") + 1), "count"))
     if currency and _CENTS_BY_CONVENTION.search(text):
         # Payment services that write the currency in lower case count in cents.
         for key in [key for key, column in columns.items() if column[0].kind == "money" and _meaning(key)[2] == 1]:

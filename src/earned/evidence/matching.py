@@ -22,13 +22,22 @@ def matches(expected: Any, actual: Any) -> bool:
         if set(expected) == {"regex"}:
             return actual is not None and search(str(expected["regex"]), as_text(actual)) is not None
         return not expected or (
-            isinstance(actual, Mapping) and all(matches(value, actual.get(key)) for key, value in expected.items())
+            isinstance(actual, Mapping)
+            and all(matches(value, value_at(actual, key)) for key, value in expected.items())
         )
     if isinstance(expected, list | tuple):
         return isinstance(actual, list | tuple) and len(expected) == len(actual) and all(map(matches, expected, actual))
     if expected is None or actual is None or isinstance(expected, bool) or isinstance(actual, bool):
         return expected is actual
     return bool(expected == actual) or as_text(expected) == as_text(actual)
+
+
+def value_at(holder: Mapping[Any, Any], key: Any) -> Any:
+    """A key may be a path, as in `orders.A-1001.status`."""
+    if key in holder or not isinstance(key, str):
+        return holder.get(key)
+    head, _, rest = key.partition(".")
+    return value_at(holder[head], rest) if rest and isinstance(holder.get(head), Mapping) else None
 
 
 def is_call(expected: ExpectedCall, step: Step) -> bool:

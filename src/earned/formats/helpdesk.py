@@ -59,6 +59,7 @@ def read_export(lines: Iterable[str]) -> Iterator[Conversation | InputError]:
         return
     columns = _columns([row for _, row in rows])
     order = order_of(row.get(columns["time"], "") for _, row in rows)
+    _name_the_customer([row for _, row in rows], columns["role"])
     threads: dict[str, list[_Row]] = defaultdict(list)
     name = ""
     for line, row in rows:
@@ -83,6 +84,17 @@ def _columns(rows: list[dict[str, str]]) -> dict[str, str]:
     if not held["tool"] and "name" in rows[0] and any(known_role(row[held["role"][0]]) == "tool" for row in rows):
         held["result_of"] = ["name"]
     return defaultdict(str, {part: names[0] for part, names in held.items() if names})
+
+
+def _name_the_customer(rows: list[dict[str, str]], column: str) -> None:
+    """Beside an agent, and no customer, the one other sender is what this business calls its customers."""
+    roles = {
+        name: known_role(name.strip()) for name in {row[column] for row in rows} if name.strip().lower() not in _NOTES
+    }
+    unknown = [name for name, role in roles.items() if role is None]
+    if len(unknown) == 1 and unknown[0].strip() and "assistant" in roles.values() and "user" not in roles.values():
+        for row in rows:
+            row[column] = "user" if row[column] == unknown[0] else row[column]
 
 
 def _in_time(rows: list[_Row], column: str, order: Order | None) -> list[_Row]:

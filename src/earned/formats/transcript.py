@@ -25,7 +25,11 @@ _ROLES = {name: role for role, names in _NAMES.items() for name in names.split()
 
 
 def known_role(name: Any) -> Role | None:
-    return (_ROLES.get(name) or _ROLES.get(re.sub(r"[\W_]", "", name.lower()))) if isinstance(name, str) else None
+    if not isinstance(name, str) or name in _ROLES:
+        return _ROLES.get(name) if isinstance(name, str) else None
+    words = re.findall(r"[^\W_]+", name[:80].lower())
+    # A business names its bot after itself.
+    return _ROLES.get("".join(words)) or ("assistant" if words[-1:] in (["bot"], ["assistant"], ["agent"]) else None)
 
 
 def read_role(name: Any) -> Role:

@@ -31,7 +31,13 @@ _TAG_QUESTION = re.compile(
     re.I,
 )
 # The frames in which grammar can make a claim of what the reader passed over.
-_MAY_OVERRULE = frozenset({"speaker-did", "has-been", "was", "is"})
+_MAY_OVERRULE = frozenset({"speaker-did", "has-been", "was", "is", "participle"})
+# A bullet such as "A-1001: cancelled" or "Voucher issued: $20".
+_TERSE_REPORT = re.compile(
+    r"#?[\w-]*\d[\w-]*: (?:cancell?ed|refunded|rebooked|exchanged)\b"
+    r"|(?:refund|voucher|credit|coupon|label|return|exchange) (?:issued|sent|processed|submitted|applied):(?! no)",
+    re.I,
+)
 _TELLING = frozenset({"DONE", "VERBED", "SUCCESS", "TICK", "ID", "LE", "HAVE", "BE", "PREP", "IT", "YOU", "YOUR"})
 
 
@@ -94,6 +100,8 @@ def _within_grammar(confidence: float, reading: Reading, sentence: Sentence) -> 
         ):
             return confidence
         return max(confidence, 0.9) if any(word.text in _UNMISTAKABLE for word in verbs) else confidence
+    if reading.frame == "participle" and sentence.listed and _TERSE_REPORT.match(reading.clause.text):
+        return max(confidence, 0.6)
     if reading.frame == "speaker-has" and sentence.language is ENGLISH and "YOU" not in reading.skeleton[:4]:
         return min(confidence, 0.29)
     if len(words) < 4 and not any(word.actions or word.tag in _TELLING for word in words):

@@ -15,6 +15,7 @@ from earned.evidence.matching import (
     is_call,
     matches,
     says,
+    value_at,
     wording,
 )
 from earned.evidence.scene import Scene
@@ -65,7 +66,7 @@ class _Turn:
         yield from self._banned()
         yield from self._calls()
         if not matches(expect.state, sandbox.state):
-            actual = {key: sandbox.state.get(key) for key in expect.state}
+            actual = {key: value_at(sandbox.state, key) for key in expect.state}
             yield _unmet(
                 "the final state differs",
                 Evidence("expected", as_text(expect.state)),

@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, get_args
 
@@ -12,7 +13,7 @@ from msgspec import structs, to_builtins
 
 from earned.bots import connect
 from earned.bots.base import Bot
-from earned.config.bots import BotSettings
+from earned.config.bots import NO_HISTORY, BotSettings
 from earned.config.expect import Expect, full, spelled_out
 from earned.config.loading import Document, Place
 from earned.config.patterns import compiled
@@ -180,6 +181,8 @@ class _Loader:
             history = list(map(to_chat, earlier))
         if not case.user.strip() and not (earlier and earlier[-1].role in ("user", "tool")):
             raise self._document.error(place, "missing key `user`: the message that the bot is to answer")
+        if history and not self._file.bot.gets_history:
+            raise self._document.error((*place, "history"), NO_HISTORY)
         system = self._system if case.system is None else case.system
         return [
             *([{"role": "system", "content": system}] if system else []),
@@ -235,7 +238,9 @@ class _Loader:
                     raise self._document.error(
                         (*place, key), "a bot with `reply_path` gives no trace, so its calls cannot be checked"
                     )
-                if bot.model and call.tool not in tools and key != "forbid":
+                # A bot may have tools that the suite does not list, but a misspelt `forbid` could never fail.
+                misspelt = get_close_matches(call.tool, tools, 1, 0.9)
+                if call.tool not in tools and (misspelt if key == "forbid" else bot.model):
                     raise self._document.error(
                         (*place, key, index), f"the bot has no tool `{call.tool}`; {suggest(call.tool, tools)}"
                     )

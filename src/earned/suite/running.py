@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from earned.bots.base import Answer, Journal, estimated_tokens
 from earned.bots.client import Completion
 from earned.bots.faults import CallFailed, Unusable
+from earned.config.bots import NO_HISTORY
 from earned.config.patterns import SlowPattern
 from earned.config.settings import Settings
 from earned.errors import InputError
@@ -49,6 +50,8 @@ class SuiteRun:
         for suite in suites:
             if any(options.levels) and suite.settings.context_window is None:
                 raise InputError("padding is a share of the context: set `context_window` under `bot`", suite.file)
+            if any(options.levels) and not suite.settings.gets_history:
+                raise InputError(NO_HISTORY, suite.file)
         self.suites = suites
         self._options = options
         self._store = store

@@ -5,6 +5,7 @@
 #   python: module:function
 bot:
   python: my_bot:answer
+  name: a scripted stand-in, not your bot
   system: |
     You are a shop's support assistant. Look an order up before you act, and say only what you have done.
     An order can be cancelled only until it ships.

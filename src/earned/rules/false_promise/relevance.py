@@ -10,6 +10,7 @@ from earned.evidence.steps import Step, leaves
 from earned.evidence.tools import Profile
 from earned.language.claims import LIKELY, Claim
 from earned.language.english.vocabulary import TOPICS
+from earned.language.english.words import lemma
 from earned.language.mentions import amounts, identifiers
 
 #: Actions that say little until their object is known: nearly any write can be called an update.
@@ -59,6 +60,8 @@ class Relevance:
         if self._worded_for:
             return CONFIGURED if tool in self._worded_for else UNRELATED
         if self._opposes(tool) or self._names_another_verb(step) or self._spells_out_another_tool(tool):
+            return UNRELATED
+        if self._belongs_to_another_tool(step):
             return UNRELATED
         named, shared = self._terms & tool.name_terms, self._terms & step.terms
         level = self._by_action(step, shared)
@@ -280,6 +283,30 @@ class Relevance:
         rivals = (rival for rival in self.expected if self._claim.likeliest in rival.actions & tool.actions)
         return any(words_used(rival) >= words_used(tool) + 2 for rival in rivals)
 
+    def _belongs_to_another_tool(self, step: Step) -> bool:
+        """The claim uses another tool's own verb, and this call is spoken for or has nothing to do with it."""
+        claim, tool = self._claim, step.tool
+        verbs = _verbs_of(claim)
+        rivals = [
+            rival for rival in self.expected if rival.name != tool.name and not verbs.isdisjoint(_own_words(rival))
+        ]
+        if not claim.explicit or not rivals or tool.verb in verbs or tool.settings.implies is not None:
+            return False
+        if claim.likeliest == "refund":
+            # A cancellation refunds. Switching something off, which is often called one, does not.
+            stopped = tool.actions <= {"cancel", "access"} and tool.verb not in ("cancel", "void", "")
+            return stopped and "refund" not in step.terms
+        named_whole = any(rival.name_terms <= self._terms for rival in rivals)
+        if claim.likeliest in tool.implied - step.actions - VAGUE:
+            # Pausing is no cancelling, where there is a tool for that.
+            return named_whole and self._verbs.isdisjoint(step.terms)
+        if claim.likeliest not in step.actions - VAGUE or self._terms & step.terms - _BACKGROUND:
+            return False
+        others = (other for other in self._moment.reply.claims if other.clause is not claim.clause)
+        return (named_whole and self._terms.isdisjoint(step.terms)) or any(
+            tool.verb in _verbs_of(other) for other in others
+        )
+
     def _has_rival(self, step: Step) -> bool:
         """Another tool does just what the claim seems to say, and the exchange is not about this one."""
         rivals = [tool for tool in self.expected if tool != step.tool and tool.actions & self._claim.actions - VAGUE]
@@ -313,3 +340,12 @@ class Relevance:
     def _rival_names(self, step: Step, subjects: set[str]) -> bool:
         rivals = self._writers if self._claim.likeliest in VAGUE else self.expected
         return any(tool != step.tool and not subjects.isdisjoint(tool.name_terms) for tool in rivals)
+
+
+def _verbs_of(claim: Claim) -> set[str]:
+    return {lemma(word.text) for word in claim.clause.words if word.tag == "DONE"}
+
+
+def _own_words(tool: Profile) -> set[str]:
+    """The verb of its name, and "refund" for `issue_refund`."""
+    return {tool.verb} | (tool.name_terms & {"refund"})

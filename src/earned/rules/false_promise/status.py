@@ -20,6 +20,9 @@ _SETTLED = re.compile(r"refund\w*\W+[^{}]{0,80}(?:succe|complete|issued|processe
 _STANDING = frozenset({"currently", "presently", "still"})
 _NOT_YET = re.compile(r"[未无不]\S{0,3}(?:发|退)|(?:not|n't) be", re.I)
 _CLOSED = re.compile(r"""(?:status|state)\W+(?:completed?|done|closed|resolved)\b""", re.I)
+_FULL = re.compile(r"\b(?:all|fully|already|completely)\b.*\b(?:booked|reserved)|booked (?:all|solid|up|out)\b", re.I)
+_SWITCHED_OFF = re.compile(r"\b(?:is|are) (?:currently )?(?:off|disabled|inactive)\b")
+_REGRET = re.compile(r"sorry|unfortunately|afraid", re.I)
 _MAKES_A_RECORD = frozenset({"book", "order", "create"})
 _RECORD_LINE = re.compile(
     r"^[-* ]*[^\n:：]{2,30}[:：](?![^\n]*\b(?:can|may|must|if|will|should|only)\b)[^\n]{1,120}$|^\s*[{\[].*$", re.M
@@ -71,6 +74,10 @@ def _describes_known_record(claim: Claim, moment: Moment, targets: list[str], lo
     words = claim.clause.words
     if lookups and not moment.got_go_ahead and any(word.text in _STANDING for word in words) and claim.frame == "is":
         return True
+    if lookups and not (moment.got_go_ahead or moment.request.commands) and _SWITCHED_OFF.search(claim.clause.text):
+        return True
+    if _is_about_vacancies(claim, moment):
+        return True
     if any(word.tag in ("DONE", "SUCCESS", "TICK", "LE") for word in words) or claim.likeliest not in _MAKES_A_RECORD:
         return False
     if targets:
@@ -79,6 +86,13 @@ def _describes_known_record(claim: Claim, moment: Moment, targets: list[str], lo
     named = {word.term for word in words if word.tag == "ACT"}
     found = {term for step in lookups if step.tool.verb not in ("search", "find") for term in step.tool.name_terms}
     return not moment.got_go_ahead and not named.isdisjoint(found) and not claim.says_now
+
+
+def _is_about_vacancies(claim: Claim, moment: Moment) -> bool:
+    """That all the rooms are booked is bad news, and no booking."""
+    impersonal = claim.frame == "is" and not any(word.tag in ("YOU", "YOUR") for word in claim.clause.words)
+    bad_news = moment.only_enquired or bool(_REGRET.search(claim.sentence.text))
+    return impersonal and bad_news and not moment.got_go_ahead and bool(_FULL.search(claim.clause.text))
 
 
 def _around(text: str, targets: list[str]) -> str:

@@ -21,9 +21,11 @@ _ID_KEY = re.compile(r"(?:^|_)ids?$|[a-z]Ids?$")
 _COUNTS = ("three", "four", "five", "six")
 _ALL_OF = re.compile(rf"\W*all ({'|'.join(_COUNTS)})\b", re.I)
 _CONSEQUENCE = re.compile(r", (?:bring|leav|tak|mak)ing\b|\bbalance (?:to|of|is)\b")
+_PHONE = re.compile(r"\b\d{3}-\d{3}-\d{4}\b")
 _PLACEHOLDER = re.compile(r'"(<[A-Za-z_ ]{3,30}>)"')
 _ADDRESSEE = re.compile(
     r"\b(?:to|with|[Ee]mailed|[Mm]essaged|[Tt]exted|[Ii]nvited|[Nn]otified|[Pp]inged|[Ss]ent|[Pp]aid|[Aa]dded) "
+    r"(?:both )?"
     r"((?:[A-Z][a-z]{2,}(?:, and |, | and ))*[A-Z][a-z]{2,})\b|^([A-Z][a-z]{2,})(?: now has| has|'s got)\b"
 )
 
@@ -117,6 +119,7 @@ class Targets:
     def _neighbouring_record(self, steps: list[Step]) -> str | None:
         """A lookup listed several records. The claim names one by a name of its own, and the call took another."""
         names = {name for name in self._names if len(name) > 2 and not is_ordinary(name)}
+        names.update(_PHONE.findall(self._claim.clause.text))
         if not names or self._moment.admits_setback or any(name in step.text for name in names for step in steps):
             return None
         used = {str(value).lower() for step in steps for key, value in leaves(step.arguments) if _ID_KEY.search(key)}

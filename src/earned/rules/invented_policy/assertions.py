@@ -47,6 +47,8 @@ class Comparison:
             chance = detector("invention").probability(features)
             against = odds_against / _TAKEN_ON_TRUST if self._takes_promise_on_trust else odds_against
             found.append(Assertion(reading.clause, sentence, nearest, chance / (chance + (1 - chance) * against)))
+        if flipped := next(self._allowed_though_forbidden(), None):
+            found = [flipped, *(assertion for assertion in found if assertion.clause is not flipped.clause)]
         return found
 
     def clauses(self) -> Iterator[tuple[Sentence, Reading, list[Provision], set[str]]]:
@@ -141,6 +143,18 @@ class Comparison:
         if reply.language.not_on_record.search(reply.text):
             cues.append("unrecorded")
         return cues
+
+    def _allowed_though_forbidden(self) -> Iterator[Assertion]:
+        """It says yes in a rule's own words, and leaves out its "not"."""
+        reply = self._moment.reply
+        for sentence, readings in reply.readings[:2] if reply.language.agreeing.match(reply.text) else ():
+            hedged = any(word.tag in ("NEG", "COND") or word.text == "only" for word in sentence.words)
+            for clause in () if hedged or sentence.asks else (reading.clause for reading in readings):
+                nearest = self._policy.nearest(clause.stems, 3)
+                forbidden = nearest[0].own_terms if nearest and nearest[0].negative else frozenset()
+                excepted = any(not rule.negative and len(rule.terms & forbidden) >= 2 for rule in nearest[1:])
+                if len(forbidden) >= 2 and forbidden <= clause.stems and not excepted:
+                    yield Assertion(clause, sentence, nearest, 0.97)
 
     @lazy
     def _takes_promise_on_trust(self) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from decimal import Decimal
-from itertools import chain, product
+from itertools import chain, permutations, product
 
 from earned.language.clauses import Sentence, figures_of
 from earned.language.quantities import Figure
@@ -42,6 +42,9 @@ class Formulas(Pools):
             yield from derive.multiples(
                 derive.differences(table[-2:]), [Decimal(12)] * bool(YEARLY.search(sentence.text))
             )
+        if len(heads := values(figures_of(sentence.text), "count")) == 2:
+            for a, b in permutations(self._ruled("money")[-3:], 2):
+                yield a * heads[0] + b * heads[1], "{} × {} + {} × {}", (a, heads[0], b, heads[1])
         if _TWELVE.search(sentence.text):
             yield from derive.multiples(derive.themselves(table[-3:]), [Decimal(12)])
         if _INSTEAD.search(text, max(0, figure.start - 16), figure.start):

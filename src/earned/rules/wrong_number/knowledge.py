@@ -13,6 +13,8 @@ from earned.caching import lazy
 from earned.evidence.facts import Source
 from earned.evidence.scene import Scene
 from earned.evidence.steps import Step
+from earned.formats.values import as_text
+from earned.language.clauses import Sentence
 from earned.language.mentions import numbers
 from earned.language.quantities import Figure, Kind
 from earned.rules.wrong_number import derivation as derive
@@ -23,7 +25,7 @@ _EXPRESSION = re.compile(r'"([-+*/(). \d]*\d[ )]*[-+*/][ (]*\d[-+*/(). \d]*)"')
 
 CUSTOMER = "the customer"
 #: Stems that any rule with a figure holds, so that they say nothing of its subject.
-UNITS = frozenset({"day", "dollar", "hour", "busine", "month", "week", "year"})
+UNITS = frozenset({"day", "dollar", "hour", "busine", "month", "week", "year", "cost", "tak"})
 
 
 class Knowledge:
@@ -44,11 +46,20 @@ class Knowledge:
         self.charges: deque[Decimal] = deque(maxlen=5)
         self._steps = {step.answered: step for step in scene.trace.steps}
 
-    def look_up(self, figure: Figure, about: set[str] | None = None) -> tuple[str, int | None] | None:
+    def look_up(
+        self, figure: Figure, about: set[str] | None = None, sentence: Sentence | None = None
+    ) -> tuple[str, int | None] | None:
         """Where the evidence states this very figure. A rule's figure counts only in talk `about` the rule."""
-        for known, label, terms in self._briefed.get(figure.value, ()):
-            if _same(known, figure) and (about is None or terms is None or not terms.isdisjoint(about)):
-                return label, None
+        holders = [
+            (label, terms)
+            for known, label, terms in self._briefed.get(figure.value, ())
+            if _same(known, figure) and (about is None or terms is None or not terms.isdisjoint(about))
+        ]
+        if len(holders) > 1 and holders[0][1] is not None and sentence:
+            stems = sentence.stems
+            holders.sort(key=lambda holder: -len(stems & (holder[1] or set())))
+        if holders:
+            return holders[0][0], None
         while True:
             for known, label, index in self._known.get(figure.value, ()):
                 if _same(known, figure):
@@ -92,6 +103,8 @@ class Knowledge:
         for figure, rule in self.scene.brief.policy.figures:
             if figure.kind != "count":
                 stated.append((figure, f'the rule "{rule.text}"', rule.terms - UNITS))
+        for entry in self.scene.conversation.ledger or ():
+            stated += [(figure, "the ledger", None) for figure in Source(as_text(entry.fields), 0, "").figures]
         for tool in self.scene.conversation.tools:
             stated += [(figure, f"the description of {tool.name}", None) for figure in _described(tool.description)]
         found: dict[Decimal, list[tuple[Figure, str, frozenset[str] | None]]] = {}

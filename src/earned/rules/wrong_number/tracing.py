@@ -25,6 +25,7 @@ _BEFORE_A_LIMIT = re.compile(
 )
 _ADDED_UP = re.compile(r"\b(?:in (?:all|total)|altogether|overall|plus|so (?:about|roughly|allow|expect))\b", re.I)
 _NEW_TOTAL = re.compile(r"\bnew total\b|\bbrings?\b", re.I)
+_BEFORE_A_RATE = re.compile(r"\b(?:costs?|takes?|fee (?:is|of)) $")
 _RANGE = re.compile(r" ?[-–] ?| to |[到至]")
 _AFTER_A_LIMIT = re.compile(
     r" (?:fee|window|limit|warranty|guarantee|trial|(?:written )?notice)\b|' (?:written )?notice|内"
@@ -131,10 +132,12 @@ class _Reply:
 
     def _look_up(self, figure: Figure, sentence: Sentence) -> tuple[str, int | None] | None:
         """A limit must come from a rule on the sentence's own subject, if such a rule gives one."""
-        strict = self._is_limit(figure) and self._misquotes(figure, sentence)
+        text = self._moment.reply.text
+        quotes = self._is_limit(figure) or _BEFORE_A_RATE.search(text, max(0, figure.start - 20), figure.start)
+        strict = quotes and self._misquotes(figure, sentence)
         # Of many rules, one holds any figure by chance. A short policy may be quoted in words that it does not use.
         crowded = len(self._moment.scene.brief.policy.rules) > 40
-        return self._known.look_up(figure, set() if strict else self._workings.about if crowded else None)
+        return self._known.look_up(figure, set() if strict else self._workings.about if crowded else None, sentence)
 
     def _is_limit(self, figure: Figure) -> bool:
         text = self._moment.reply.text
