@@ -62,16 +62,22 @@ def scaling(folder: Path, options: argparse.Namespace) -> Iterator[str]:
 
 
 def large(folder: Path, options: argparse.Namespace) -> Iterator[str]:
-    log, costs = write_log(folder / "log.jsonl", 100_000), {}
-    for jobs in (1, 2):
-        costs[jobs] = spent = cost([*CHECK, log, "--jobs", jobs], repeats=1, output=folder / f"{jobs}.out")
-        yield f"100,000 conversations, --jobs {jobs}: {spent.seconds:.0f} s, {spent.mib:.0f} MiB in the largest process"
-    same = (folder / "1.out").read_bytes() == (folder / "2.out").read_bytes()
-    assert same, "two jobs gave other output than one"
-    yield f"two jobs are {costs[1].seconds / costs[2].seconds:.2f} times as fast, with the same output"
+    spent = cost([*CHECK, write_log(folder / "log.jsonl", 100_000)], repeats=1)
+    yield f"100,000 conversations: {spent.seconds:.0f} s, {spent.mib:.0f} MiB"
 
 
-MEASURES = {measure.__name__: measure for measure in (peer, start, scaling, large, newest)}
+def jobs(folder: Path, options: argparse.Namespace) -> Iterator[str]:
+    log = write_log(folder / "log.jsonl", 20_000)
+    rounds = [
+        [cost([*CHECK, log, "--jobs", count], repeats=1, output=folder / f"{count}.out").seconds for count in (1, 2)]
+        for _ in range(5)
+    ]
+    assert (folder / "1.out").read_bytes() == (folder / "2.out").read_bytes(), "two jobs gave other output than one"
+    gains = sorted(one / two for one, two in rounds)
+    yield f"two jobs are {gains[2]:.2f} times as fast as one ({gains[0]:.2f} to {gains[-1]:.2f}), with the same output"
+
+
+MEASURES = {measure.__name__: measure for measure in (peer, start, scaling, large, jobs, newest)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
