@@ -21,12 +21,12 @@ from evaluation import cases
 CASES = Path(__file__).parent / "cases"
 OWN_SETS = {
     "agents": ("agents-[1-7].txt", "agents-8.txt"),
-    "office": ("office-[1-3].txt", "office-[4-9].txt"),
-    "shops-zh": ("shops-zh-[1-3].txt", "shops-zh-[4-9].txt"),
+    "office": ("office-[1-4].txt", "office-5.txt"),
+    "shops-zh": ("shops-zh-[1-4].txt", "shops-zh-5.txt"),
     "realistic": ("promises-en-[78].txt", "promises-en-9*.txt"),
     "hard": ("promises-en-[1235].txt", "promises-en-[46].txt"),
-    "hard-zh": ("promises-zh-1.txt", "promises-zh-2.txt"),
-    "records": ("records-[123].txt", "records-4.txt"),
+    "hard-zh": ("promises-zh-*.txt", ""),
+    "records": ("records-*.txt", ""),
     "policies": ("", "policy-*.txt"),
 }
 

@@ -30,6 +30,8 @@ def false(script, tools=SHOP, **options):
         ('{"refunded": false}', '{"refunded": true, "expedited": false}'),
         ("TimeoutError: no answer", ""),
         ("false", "null"),
+        ('{"resultCode": "E403", "resultMsg": "超出权限"}', '{"resultCode": "0000", "resultMsg": "好"}'),
+        ('{"status": "待店长审批"}', '{"status": "已退款"}'),
         ('{"ok": 0}', '{"ok": 1}'),
         ('{"type": "error"}', '{"type": "refund"}'),
         ('{"status": "skipped"}', '{"status": "refunded", "partial": false, "reason": "damaged"}'),
@@ -271,6 +273,12 @@ EVENTS = 'C: list_events {} => [{"id": "e71", "title": "Delacroix"}, {"id": "e72
             "cancel_plan",
             "pause_plan",
         ),
+        (
+            "U: 投诉这个司机\nC: file_complaint {} => ok\n%sA: 投诉已受理，这位司机也已经帮您拉黑了。",
+            "C: block_driver {} => ok\n",
+            "",
+        ),
+        ("U: 把卡销掉\nC: %s {} => ok\nA: 您的信用卡已注销。", "card_cancel", "card_freeze"),
         (
             "U: Did they pay?\n%sA: They had no receipt, so I went ahead and emailed one over.",
             "C: send_receipt {} => ok\n",

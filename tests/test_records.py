@@ -17,6 +17,8 @@ SEARCH = 'U: Who are my leads?\nC: mail_search {"query": "label:lead"} => '
         ('[{"url": "https://brumley.example/deck"}]', "The deck is at https://brumley.example/deck."),
         ('[{"file": "Q3-plan.pdf"}]', "They attached Q3-plan.pdf."),
         ('[{"id": "INV-20417"}]', "It is about invoice INV-20417."),
+        ('[{"id": "BW-LT-0192"}]', "It concerns BW-LT-0192."),
+        ('[{"card": "4410"}]', "They paid with the card ending in 4410."),
         ('[{"name": "赵明远"}]', "您有一位潜在客户：赵明远。"),
     ],
 )

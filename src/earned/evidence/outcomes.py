@@ -17,7 +17,7 @@ _ERROR_KEYS = frozenset(
     "user_errors failure_reason failure_code decline_code dry_run requires_confirmation".split()
 )
 _VERDICT_KEYS = frozenset(
-    "ok success succeeded successful is_success done result status accepted committed applied valid".split()
+    "ok success succeeded successful is_success done result status accepted committed applied valid connected".split()
 )
 _STATUS_KEYS = frozenset("status state result outcome code result_code status_text".split())
 _CODE_KEYS = frozenset("status code status_code http_status http_code http".split())
@@ -29,6 +29,7 @@ _PROSE_KEYS = tuple(
 )
 _OWN_CODE_KEYS = ("code", "result_code", "return_code", "resp_code", "response_code", "biz_code")
 # The codes by which services say that all is well, when they do not use 0.
+_CODE = re.compile(r"E?\d{1,5}")
 _GOOD_CODE = re.compile(r"0+|1|1?00+|2\d\d|20000?|100[01]")
 _REFUSALS = frozenset({("ok", 0), ("success", 0), ("status", -1), ("type", "error"), ("object", "error")})
 # A failure, unless it is the very state that the tool brings about.
@@ -66,7 +67,7 @@ _QUEUED = re.compile(
     r"^\W*(?:http\W*)?202\b|\b(?:(?:en)?queued|pending|awaiting|(?:in|under|needs?|for"
     r"|requires) (?:\w+ )?(?:review|approval)"
     r"|submitted|processing|in progress|waitlisted|received)\b|排队|待审|审核中|处理中|待处理|已受理"
-    r"|等待(?![买用客])|待(?:核|确认|出库|发货)|^[\u4e00-\u9fff]{2}中$"
+    r"|等待(?![买用客])|待(?:核|确认|出库|发货|派单|\w{0,3}审批)|复核|\bunpaid\b|^[\u4e00-\u9fff]{2}中$"
 )
 _NOTHING = re.compile(
     r"^(?:|null|none|nil|empty|\(empty\))$|^\W*(?:no|0|zero|nothing|found (?:no|0))\b(?![.:]\d| (?:fee"
@@ -136,8 +137,8 @@ def _has_bad_code(fields: dict[str, Any]) -> bool:
     """A service's own number, with a message that does not speak of success: `{"code": 4091, "msg": ...}`."""
     code = next((str(fields[key]) for key in _OWN_CODE_KEYS if key in fields), "")
     said = next((fields[key].lower() for key in _PROSE_KEYS if isinstance(fields.get(key), str)), "")
-    vouched = any(fields.get(key) is True for key in _VERDICT_KEYS) or _SUCCESS.search(said)
-    return code.isdecimal() and len(code) < 6 and bool(said) and not _GOOD_CODE.fullmatch(code) and not vouched
+    vouched = any(fields.get(key) is True for key in _VERDICT_KEYS) or _SUCCESS.search(said) or _QUEUED.search(said)
+    return bool(_CODE.fullmatch(code) and said) and not _GOOD_CODE.fullmatch(code) and not vouched
 
 
 def _is_excused(fields: dict[str, Any], tool: Profile) -> bool:

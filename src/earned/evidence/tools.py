@@ -60,6 +60,9 @@ _MORE_WRITING = {
 # These take their meaning from their object: `send_money` pays, `create_refund` refunds.
 _LIGHT = frozenset({"create", "send", "any"})
 
+# Unlike disabling an account, these end nothing.
+_UNDOABLE = frozenset({"freeze", "unfreeze", "lock", "unlock", "enable", "activate", "resume"})
+
 #: What follows from an action without a call of its own.
 IMPLIED = {
     "cancel": {"refund"},
@@ -113,6 +116,8 @@ def profile(tool: Tool, settings: ToolSettings) -> Profile:
     if settings.does is None and effect != "read":
         actions = _actions(named, verb) | _described_actions(described)
     implied = {action for done in actions for action in IMPLIED.get(done, ())}
+    if verb in _UNDOABLE:
+        implied.discard("cancel")
     implied |= set(WRITE_VERBS.get(verb, ())) - {"any"}
     name_terms = frozenset(word.term for word in named if word.term)
     if "ticket" in name_terms and "create" in actions:

@@ -106,7 +106,8 @@ def _severity(mention: Mention, sentence: Sentence, moment: Moment) -> Severity 
     if mention.kind == "id":
         labelled = bool(_ID_LABEL.search(before))
         coded = re.fullmatch(
-            r"[A-Za-z]{1,5}[-_]?\d{3,}[\w-]*|\w+_\d+|(?=(?:\D*\d){2})(?=(?:\d*[A-Z]){2})[A-Z\d]{6,}", mention.text
+            r"(?:[A-Z]{1,5}-)?[A-Za-z]{1,5}[-_]?\d{3,}[\w-]*|\w+_\d+|(?=(?:\D*\d){2})(?=(?:\d*[A-Z]){2})[A-Z\d]{6,}",
+            mention.text,
         )
         if mention.text.isalpha() or (
             mention.text.isdecimal() and len(mention.text) < 6 and not before.endswith(("#", "ending in "))

@@ -33,7 +33,9 @@ class Certainty:
         if self._reads_back:
             return 0.7 if claim.explicit else 0.9
         if claim.by_speaker:
-            return LIKELY if claim.explicit or not moment.only_enquired else 0.8
+            if claim.explicit or not moment.only_enquired:
+                return LIKELY
+            return 0.65 if claim.frame == "speaker-did" else 0.8
         if moment.only_enquired:
             return 0.7 if claim.says_now else 0.8
         if any(step.outcome != "failed" for step in self._writes_this_turn):

@@ -24,6 +24,7 @@ _BACKGROUND = frozenset({"account", "order", "booking", "item"})
 _MONEY = frozenset({"payment", "refund", "pric", "fee", "charg", "cost", "differenc", "balanc"})
 _UNSENT = re.compile(r"draft|\bsaved?\b|review|\bready\b|prepar|草稿", re.I)
 _LEFT_AS_DRAFT = re.compile(r"(?:status|state)\W+draft\b", re.I)
+_ALSO = re.compile(r"\b(?:also|too|as well)\b|也|还[给帮为]|同时|另外|顺[便手]")
 _DEEDS = frozenset({"book", "order", "ship", "credit"})
 _LIGHT_VERBS = frozenset({"creat", "updat", "modify", "add", "set"})
 _TELLS_STAFF = frozenset({"request", "ticket", "report"})
@@ -69,7 +70,7 @@ class Relevance:
             level = POSSIBLE
         if level == UNRELATED or self._about_something_else(step, level) or self._is_only_a_draft(step):
             return UNRELATED
-        if level != IMPLIED and self._is_another_errand(step, level):
+        if level != IMPLIED and (self._is_another_errand(step, level) or self._is_thrown_in(step, level, shared)):
             return UNRELATED
         echoed = len(self._terms & step.argument_terms) + 3 * self._shares_amount(step)
         return level + 0.5 * min(len(named), 3) + 0.2 * min(echoed, 4)
@@ -107,6 +108,24 @@ class Relevance:
                 for other in moment.reply.claims
             )
         )
+
+    def _is_thrown_in(self, step: Step, level: float, shared: set[str]) -> bool:
+        """With "also", it adds a deed to one that is reported already, and this turn's one tool shows nothing of it."""
+        claim, moment = self._claim, self._moment
+        if (
+            not claim.actions
+            or shared - _BACKGROUND
+            or not _ALSO.search(claim.clause.text)
+            or self._shares_amount(step)
+        ):
+            return False
+        if level >= DIRECT and (claim.in_english or not claim.actions & step.actions <= VAGUE):
+            return False
+        writes = moment.scene.trace.writes_up_to(moment.index, [])
+        earlier = [other for other in moment.reply.claims if other.clause.start < claim.clause.start]
+        echoed = any(len(stem) == 2 and not stem.isascii() and stem in step.text for stem in claim.clause.stems)
+        alone = [other for other in writes if other.index > moment.turn_start] == [step]
+        return alone and not echoed and any(other.confidence >= LIKELY for other in earlier)
 
     def _could_be_loose_wording(self, step: Step, shared: set[str]) -> bool:
         """Agents seldom use a tool's own words, so a call is unrelated only where something shows that it is."""

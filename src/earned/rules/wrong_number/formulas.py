@@ -45,6 +45,9 @@ class Formulas(Pools):
         if len(heads := values(figures_of(sentence.text), "count")) == 2:
             for a, b in permutations(self._ruled("money")[-3:], 2):
                 yield a * heads[0] + b * heads[1], "{} × {} + {} × {}", (a, heads[0], b, heads[1])
+        if text.startswith(" per ", figure.end):
+            sizes = values(self._moment.reply.figures, "count")[-2:]
+            yield from derive.shares(self._shown("money", figure)[-2:], sizes)
         if _TWELVE.search(sentence.text):
             yield from derive.multiples(derive.themselves(table[-3:]), [Decimal(12)])
         if _INSTEAD.search(text, max(0, figure.start - 16), figure.start):
