@@ -10,7 +10,8 @@ from earned.evidence.steps import Step
 from earned.evidence.tools import name_words
 from earned.language.claims import LIKELY, Claim
 from earned.language.mentions import shape
-from earned.rules.false_promise.relevance import CONFIGURED, DIRECT, UNRELATED, VAGUE, Relevance
+from earned.rules.false_promise.expected import CONFIGURED, DIRECT, UNRELATED, VAGUE
+from earned.rules.false_promise.relevance import Relevance
 from earned.rules.false_promise.targets import Targets
 
 _WRONG_TARGET = re.compile(r"not.found|no such|invalid|unknown|不存在", re.I)

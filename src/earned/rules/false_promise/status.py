@@ -10,7 +10,7 @@ from earned.findings import Evidence
 from earned.language.claims import Claim
 from earned.language.lexicon import Word
 from earned.language.mentions import amounts, identifiers, numbers
-from earned.rules.false_promise.relevance import VAGUE
+from earned.rules.false_promise.expected import VAGUE
 
 _NEAR = 600
 _SAY_NOTHING = frozenset({"issu", "add", "mak"})
