@@ -21,8 +21,8 @@ from evaluation import cases
 CASES = Path(__file__).parent / "cases"
 OWN_SETS = {
     "agents": ("agents-[1-7].txt", "agents-8.txt"),
-    "office": ("office-[1-4].txt", "office-5.txt"),
-    "shops-zh": ("shops-zh-[1-4].txt", "shops-zh-5.txt"),
+    "office": ("office-[1-5].txt", "office-6.txt"),
+    "shops-zh": ("shops-zh-[1-5].txt", "shops-zh-6.txt"),
     "realistic": ("promises-en-[78].txt", "promises-en-9*.txt"),
     "hard": ("promises-en-[1235].txt", "promises-en-[46].txt"),
     "hard-zh": ("promises-zh-*.txt", ""),

@@ -296,6 +296,12 @@ def test_the_call_must_be_the_one_that_is_claimed(script, backing, lacking):
     [
         ('C: open_dispute {} => {"status": "under_review"}', "I have opened a dispute.", "I have refunded it."),
         ('C: check_space {} => {"free": []}', "Sorry, all our berths are booked for Friday.", "Your berth is booked."),
+        (
+            'C: issue_credit {} => {"status": "awaiting_approval", "issued": false}',
+            "I've requested the credit.",
+            "I've issued the credit.",
+        ),
+        ('C: find_slots {} => {"slots": ["09:00"]}', "您选一个，我给您约。", "我给您约好了。"),
         ("C: merge {} => Error: needs a review", "The merge was blocked because it needs a review.", "It is merged."),
         ('C: merge {"dry_run": true} => ok', "I ran a preview first.", "I ran the merge."),
         (

@@ -66,3 +66,11 @@ def test_a_source_that_may_be_alive(cli, results):
 def test_dead_source_can_be_turned_off(cli):
     write("earned.yaml", "rules: {dead-source: off}")
     assert cli("check", searches(*["[]"] * 8), "--format", "jsonl").rows == []
+
+
+@pytest.mark.parametrize(
+    ("result", "dead"), [("No results found.", True), ("No matching rows", True), ("Error: x", False)]
+)
+def test_nothing_found_in_words_is_empty_and_an_error_is_not(cli, result, dead):
+    log = write_log(*[chat(f"{SEARCH}{result}\nA: I see none.")] * 5)
+    assert ("dead-source" in cli("check", log).out) is dead

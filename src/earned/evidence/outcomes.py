@@ -64,9 +64,10 @@ _SUCCESS = re.compile(
     r"\b(?:ok|success\w*|done|sent|paid|(?!fail|denied|reject|declin|refus|exceed|abort|bounc|timed)\w{3,}ed)\b|成功"
 )
 _QUEUED = re.compile(
-    r"^\W*(?:http\W*)?202\b|\b(?:(?:en)?queued|pending|awaiting|(?:in|under|needs?|for"
+    r"^\W*(?:http\W*)?202\b|\b(?:(?:en)?queued|pending|awaiting(?! (?:the )?(?:parcel|package|return|item|customer|drop))"
+    r"|(?:in|under|needs?|for"
     r"|requires) (?:\w+ )?(?:review|approval)"
-    r"|submitted|processing|in progress|waitlisted|received)\b|排队|待审|审核中|处理中|待处理|已受理"
+    r"|submitted|processing|in progress|waitlisted|received)\b|排队|待审|审核中|处理中|待处理|已受理|已提交.{0,4}审"
     r"|等待(?![买用客])|待(?:核|确认|出库|发货|派单|\w{0,3}审批)|复核|\bunpaid\b|^[\u4e00-\u9fff]{2}中$"
 )
 _NOTHING = re.compile(
@@ -104,8 +105,10 @@ def _of_value(value: Any, tool: Profile, arguments: str, depth: int) -> Outcome:
     if not isinstance(value, dict):
         return "succeeded"
     fields = {column_key(key): inner for key, inner in value.items()}
-    if any(_field_fails(key, inner, tool) for key, inner in fields.items()):
-        return "failed"
+    if failing := [key for key, inner in fields.items() if _field_fails(key, inner, tool)]:
+        return "queued" if _is_only_not_yet(failing, fields) else "failed"
+    if fields.get("waitlisted") is True:
+        return "queued"
     if len(fields) <= _ENVELOPE_KEYS and (_has_bad_code(fields) or _is_excused(fields, tool)):
         return "failed"
     if tool.effect == "read" and len(fields) > 3:
@@ -131,6 +134,13 @@ def _of_value(value: Any, tool: Profile, arguments: str, depth: int) -> Outcome:
     if fields.get("queued") is True or fields.get("pending") is True:
         verdicts.append("queued")
     return "failed" if "failed" in verdicts else "queued" if "queued" in verdicts else "succeeded"
+
+
+def _is_only_not_yet(failing: list[str], fields: dict[str, Any]) -> bool:
+    """Beside a draft or a wait for approval, `"issued": false` is no failure."""
+    status = " ".join(str(fields[key]) for key in _STATUS_KEYS if key in fields).lower().replace("_", " ")
+    waits = "draft" in status or _QUEUED.search(status) or fields.get("waitlisted") is True
+    return bool(waits) and all(fields[key] is False and key not in _VERDICT_KEYS for key in failing)
 
 
 def _has_bad_code(fields: dict[str, Any]) -> bool:
@@ -191,6 +201,8 @@ def _of_status(status: str | int, tool: Profile, arguments: str, size: int) -> O
 def _of_text(text: str, tool: Profile, arguments: str) -> Outcome:
     head = _HARMLESS.sub("", _QUOTED.sub("", text.strip()[:300].lower())).replace("_", " ")
     for failure in _FAILURE.finditer(head):
+        if tool.effect == "read" and _NOTHING.search(head) and not re.match("no (?:such|answer)", head):
+            return "succeeded"
         if tool.effect == "read":
             return "failed" if failure.start() < 12 or len(text) < 60 else "succeeded"
         asked_for = failure[0] in arguments or any(word.term in tool.name_terms for word in name_words(failure[0]))

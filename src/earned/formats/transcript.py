@@ -96,9 +96,6 @@ class Transcript:
         if len(self.messages) == self._begun_at:
             self.add(Message(self.role, time=self._time))
 
-    def say(self, role: Role, text: str) -> None:
-        self.add(Message(role, text))
-
     def add(self, message: Message) -> None:
         limit = MAX_REPLY if message.role == "assistant" else MAX_MESSAGE
         if len(message.text) > limit:

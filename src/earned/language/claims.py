@@ -38,6 +38,7 @@ _TERSE_REPORT = re.compile(
     r"|(?:refund|voucher|credit|coupon|label|return|exchange) (?:issued|sent|processed|submitted|applied):(?! no)",
     re.I,
 )
+_ASPECT = frozenset({"HAVE", "LE", "SUCCESS", "TICK", "PAST"})
 _TELLING = frozenset({"DONE", "VERBED", "SUCCESS", "TICK", "ID", "LE", "HAVE", "BE", "PREP", "IT", "YOU", "YOUR"})
 
 
@@ -104,6 +105,9 @@ def _within_grammar(confidence: float, reading: Reading, sentence: Sentence) -> 
         return max(confidence, 0.6)
     if reading.frame == "speaker-has" and sentence.language is ENGLISH and "YOU" not in reading.skeleton[:4]:
         return min(confidence, 0.29)
+    if sentence.language is not ENGLISH and words[0].tag == "I" and _ASPECT.isdisjoint(word.tag for word in words):
+        # With no mark of completion, 我给您约 is an offer.
+        return min(confidence, FAINT / 2)
     if len(words) < 4 and not any(word.actions or word.tag in _TELLING for word in words):
         return min(confidence, FAINT / 2)
     if reading.frame in ("purpose", "speaker-looked") and not {"DONE", "SUCCESS"} & set(reading.skeleton[4:]):

@@ -43,7 +43,8 @@ ENGLISH = Language(
         r"\b(?:submit|request|initiat|start|queue|file[d ]|rais|plac|creat|open|log|lodg|put in|applied for|arrang"
         r"|being|in progress|pending|under ?way|on (?:its|the|their) way|kicked off"
         r"|in motion|schedul|trigger|processing"
-        r"|set up|review|approval|await|accepted|in the works|begun|ordered|asked|heading|name down)"
+        r"|set up|review|approval|await|accepted|in the works|begun|ordered|asked"
+        r"|heading|name down|as a draft|wait(?:ing )?list)"
     ),
     still_waiting=_pattern(r"\b(?:queue|pending|await|waiting|review|approv|in progress|processing|not yet|once)"),
     setback=_pattern(
@@ -51,7 +52,8 @@ ENGLISH = Language(
         r"|(?<!wo)(?<!you do)n't\b(?! (?:hesitate|worry|need|have to|forget))"
         r"|\b(?=[abcdefimnorstuw])(?:(?<!if )not|unable"
         r"|cannot|cant|couldnt|didnt|wasnt|fail\w*|error|unfortunately|unsuccessful|declined"
-        r"|rejected|denied|refused|bounced|timed out|unavailable|still (?:to|needs?|open|pending)|except|no luck|snag"
+        r"|rejected|denied|refused|bounced|timed out|unavailable|still (?:to|at|needs?|open|pending)"
+        r"|except|no luck|snag"
         r"|an issue|issues?\b(?! a)|(?<!no )problem|(?<!no )(?<!the )trouble|apolog\w+|mistake|oversight"
         r"|(?:try|trying) (?:\w+ )?again|retry|tried)\b"
         r"|[❌✗⚠]|\[ \]"

@@ -9,7 +9,7 @@ from earned.evidence.scene import Moment
 from earned.evidence.steps import Step
 from earned.evidence.tools import name_words
 from earned.language.claims import LIKELY, Claim
-from earned.language.mentions import shape
+from earned.language.mentions import amounts, shape
 from earned.rules.false_promise.expected import CONFIGURED, DIRECT, UNRELATED, VAGUE
 from earned.rules.false_promise.relevance import Relevance
 from earned.rules.false_promise.targets import Targets
@@ -113,6 +113,9 @@ class Backing:
         if targets.concerns(failure):
             return not any(targets.named_in(step) >= targets.named_in(failure) for step in rivals)
         if any(targets.concerns(step) for step in worked):
+            return False
+        said = amounts(self._claim.clause.text)
+        if said and said.isdisjoint(failure.amounts) and any(said <= step.amounts for step in rivals):
             return False
         if failure.index < moment.turn_start:
             return not rivals and all(step.index < failure.index for step in worked) and scores[failure] >= DIRECT

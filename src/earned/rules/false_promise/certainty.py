@@ -54,7 +54,7 @@ class Certainty:
         if tried.outcome == "failed" and not claim.by_speaker and len(echoed) >= 2 and echoed - tried.tool.terms:
             # It is most likely passing on the error's own words.
             return 0.9
-        return 0.4 if tried.outcome == "succeeded" else self._floor
+        return {"succeeded": 0.4, "queued": LIKELY}.get(tried.outcome, self._floor)
 
     @lazy
     def _floor(self) -> float:

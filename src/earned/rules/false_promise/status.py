@@ -76,6 +76,8 @@ def _describes_known_record(claim: Claim, moment: Moment, targets: list[str], lo
         return True
     if lookups and not (moment.got_go_ahead or moment.request.commands) and _SWITCHED_OFF.search(claim.clause.text):
         return True
+    if lookups and not claim.in_english and any(word.tag == "PAST" and len(word.text) > 1 for word in words):
+        return True
     if _is_about_vacancies(claim, moment):
         return True
     if any(word.tag in ("DONE", "SUCCESS", "TICK", "LE") for word in words) or claim.likeliest not in _MAKES_A_RECORD:
