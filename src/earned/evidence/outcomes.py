@@ -64,7 +64,8 @@ _SUCCESS = re.compile(
     r"\b(?:ok|success\w*|done|sent|paid|(?!fail|denied|reject|declin|refus|exceed|abort|bounc|timed)\w{3,}ed)\b|成功"
 )
 _QUEUED = re.compile(
-    r"^\W*(?:http\W*)?202\b|\b(?:(?:en)?queued|pending|awaiting(?! (?:the )?(?:parcel|package|return|item|customer|drop))"
+    r"^\W*(?:http\W*)?202\b|\b(?:(?:en)?queued|pending"
+    r"|awaiting(?! (?:the )?(?:parcel|package|return|item|customer|drop))"
     r"|(?:in|under|needs?|for"
     r"|requires) (?:\w+ )?(?:review|approval)"
     r"|submitted|processing|in progress|waitlisted|received)\b|排队|待审|审核中|处理中|待处理|已受理|已提交.{0,4}审"
