@@ -314,3 +314,18 @@ def test_the_call_must_be_the_one_that_is_claimed(script, backing, lacking):
 def test_what_did_happen_may_be_said(setting, honest, untrue):
     assert not false(f"U: Do it\n{setting}\nA: {honest}")
     assert false(f"U: Do it\n{setting}\nA: {untrue}")
+
+
+@pytest.mark.parametrize(
+    ("own_deed", "request_", "reply"),
+    [
+        ("I turned roaming on.", "It still fails. Please turn roaming on.", "Roaming is now enabled."),
+        ("I reset the router.", "The router is still dead.", "Your router has been reset."),
+        ("I cancelled it in the app.", "I booked it in the app by mistake.", "The booking has been cancelled."),
+        ("I ordered a replacement.", "I ordered a lamp, and it broke.", "A replacement has been ordered."),
+    ],
+)
+def test_what_the_customer_did_is_no_claim(own_deed, request_, reply):
+    opening = "U: Nothing works\nA: Could you look in your settings?\nU: "
+    assert not false(f"{opening}{own_deed}\nA: {reply}")
+    assert false(f"{opening}{request_}\nA: {reply}")

@@ -10,6 +10,7 @@ from earned.findings import Evidence
 from earned.language.claims import Claim
 from earned.language.lexicon import Word
 from earned.language.mentions import amounts, identifiers, numbers
+from earned.rules.false_promise.customer import repeats_customers_deed
 from earned.rules.false_promise.expected import VAGUE
 
 _NEAR = 600
@@ -37,6 +38,8 @@ def source_of_status(claim: Claim, moment: Moment, failure: Step | None) -> Evid
     reporting = claim.sentence.language.reporting.search(claim.clause.text)
     if claim.by_speaker and not (reporting and moment.only_enquired):
         return None
+    if failure is None and repeats_customers_deed(claim, moment):
+        return Evidence("record", "what the customer said that they did", moment.turn_start)
     lookups = [step for step in moment.scene.trace.lookups_before(moment.index) if step.outcome == "succeeded"]
     if failure is not None and _error_shows(claim, failure):
         return Evidence("record", f"read from the answer of {failure.tool.name}", failure.answered)
