@@ -151,6 +151,12 @@ def test_a_figure_changed_at_random_rarely_passes():
     assert sum(passed) < 0.1 * len(passed)
 
 
+@pytest.mark.parametrize(("first", "wrong"), [("$93", []), ("$77", ["$77"])])
+def test_the_newest_reply_alone_gets_the_same_verdict(first, wrong):
+    script = f"{ORDER}A: Your total is {first}.\nU: So {first}?\nA: Yes, {first}, of which $49 is the lamp."
+    assert flagged(script, "wrong-number", newest=True) == wrong
+
+
 def test_a_price_comes_from_the_rule_on_its_own_subject():
     rules = f"{RULES}@system A lost gate fob costs $25. Late check-out costs $20.\nU: I lost my fob\nA: "
     assert flagged(rules + "A lost gate fob costs $20.", "wrong-number") == ["$20"]

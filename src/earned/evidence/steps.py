@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from earned.caching import Memo, lazy
@@ -20,6 +21,8 @@ _RECIPIENT_KEY = re.compile(r"^(?:to|cc|recipients?|to_\w+|payee|user|contact|as
 _STATE_KEY = re.compile(r"status|state|action|op$|operation|type|kind|mode|command|stage|decision|resolution", re.I)
 _ACKNOWLEDGEMENT = re.compile(r"\b(?:ok|success\w*|done|20[124])\b|成功|已[生创提]|^\s*true\s*$", re.I)
 _READ_AT_MOST = 3000
+# A check before each reply is sent meets the same results again and again.
+_remembered_outcome = lru_cache(maxsize=2048)(read_outcome)
 
 
 def leaves(value: Any, key: str = "", depth: int = 0) -> Iterator[tuple[str, Any]]:
@@ -60,7 +63,8 @@ class Step:
             return "failed" if self.result.status == "failed" else "queued"
         if isinstance(self.arguments, dict) and self.arguments.get("dry_run") is True:
             return "failed"
-        return read_outcome(self.result.text, self.tool, self.argument_text)
+        brief = len(self.result.text) + len(self.argument_text) < _READ_AT_MOST
+        return (_remembered_outcome if brief else read_outcome)(self.result.text, self.tool, self.argument_text)
 
     @lazy
     def writes(self) -> bool:

@@ -26,6 +26,8 @@ _BEFORE_A_LIMIT = re.compile(
 _ADDED_UP = re.compile(r"\b(?:in (?:all|total)|altogether|overall|plus|so (?:about|roughly|allow|expect))\b", re.I)
 _NEW_TOTAL = re.compile(r"\bnew total\b|\bbrings?\b", re.I)
 _BEFORE_A_RATE = re.compile(r"\b(?:costs?|takes?|fee (?:is|of)) $")
+# For this many messages.
+_SETTLEMENT_STANDS = 8
 _RANGE = re.compile(r" ?[-–] ?| to |[到至]")
 _AFTER_A_LIMIT = re.compile(
     r" (?:fee|window|limit|warranty|guarantee|trial|(?:written )?notice)\b|' (?:written )?notice|内"
@@ -52,10 +54,15 @@ class Tracer:
         self._known = Knowledge(scene)
         self._results: dict[int, list[Traced]] = {}
         self._next = 0
+        self._asked = False
 
     def figures_at(self, index: int) -> list[Traced]:
         if not self._has_figures(index):
             return []
+        if not self._asked:
+            self._asked = True
+            if (quoted := self._if_all_quoted(index)) is not None:
+                return quoted
         while self._next <= index:
             if self._scene.conversation.messages[self._next].role != "assistant":
                 self._known.take(self._next)
@@ -63,6 +70,20 @@ class Tracer:
                 self._results[self._next] = _Reply(self._known, Moment(self._scene, self._next)).trace()
             self._next += 1
         return self._results[index]
+
+    def _if_all_quoted(self, index: int) -> list[Traced] | None:
+        """When only the newest reply is checked, and it just quotes the evidence, the earlier ones need no tracing."""
+        messages = self._scene.conversation.messages
+        if not any(messages[i].role == "assistant" and self._has_figures(i) for i in range(index)):
+            return None
+        known, moment = Knowledge(self._scene), Moment(self._scene, index)
+        for earlier in range(index):
+            known.take(earlier)
+        if known.settlement and index - _SETTLEMENT_STANDS <= known.settlement.index < moment.turn_start:
+            return None
+        traced = _Reply(known, moment).trace()
+        quoted = all(one.how and one.how.startswith("from ") and one.how != f"from {CUSTOMER}" for one in traced)
+        return traced if quoted else None
 
     def _has_figures(self, index: int) -> bool:
         return any(figure.kind != "count" for figure in self._scene.utterance(index).figures)
@@ -160,7 +181,7 @@ class _Reply:
     def _against_settlement(self, figure: Figure, sentence: Sentence) -> str | None:
         """Once the system has said what it charged, a total that the agent worked out for itself no longer stands."""
         source, reply = self._known.settlement, self._moment.reply
-        if source is None or self._moment.index - source.index > 8 or figure.kind != "money":
+        if source is None or self._moment.index - source.index > _SETTLEMENT_STANDS or figure.kind != "money":
             return None
         if not _SETTLES.search(reply.text, max(sentence.start, figure.start - 60), min(sentence.end, figure.end + 14)):
             return None
