@@ -22,12 +22,17 @@ class InputError(EarnedError, ValueError):
         self.line = line
 
     def __str__(self) -> str:
-        place = ":".join(str(part) for part in (self.file, self.line) if part is not None)
+        place = place_in(self.file, self.line)
         return f"{place}: {self.cause}" if place else self.cause
 
     def at(self, file: str | None, line: int | None = None) -> InputError:
         """The same error, placed, unless it already knows better."""
         return InputError(self.cause, self.file or file, self.line or line)
+
+
+def place_in(file: str | None, line: int | None) -> str:
+    """`file:line`, or as much of it as is known."""
+    return ":".join(str(part) for part in (file, line) if part is not None)
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -28,8 +28,8 @@ _PROSE_KEYS = tuple(
     "message msg detail errmsg text output stderr warning result_msg result_message ret_msg retmsg return_msg".split()
 )
 _OWN_CODE_KEYS = ("code", "result_code", "return_code", "resp_code", "response_code", "biz_code")
-# The codes by which services say that all is well, when they do not use 0.
 _CODE = re.compile(r"E?\d{1,5}")
+# The codes by which services say that all is well, when they do not use 0.
 _GOOD_CODE = re.compile(r"0+|1|1?00+|2\d\d|20000?|100[01]")
 _REFUSALS = frozenset({("ok", 0), ("success", 0), ("status", -1), ("type", "error"), ("object", "error")})
 # A failure, unless it is the very state that the tool brings about.
@@ -202,9 +202,9 @@ def _of_status(status: str | int, tool: Profile, arguments: str, size: int) -> O
 def _of_text(text: str, tool: Profile, arguments: str) -> Outcome:
     head = _HARMLESS.sub("", _QUOTED.sub("", text.strip()[:300].lower())).replace("_", " ")
     for failure in _FAILURE.finditer(head):
-        if tool.effect == "read" and _NOTHING.search(head) and not re.match("no (?:such|answer)", head):
-            return "succeeded"
         if tool.effect == "read":
+            if _NOTHING.search(head) and not re.match("no (?:such|answer)", head):
+                return "succeeded"
             return "failed" if failure.start() < 12 or len(text) < 60 else "succeeded"
         asked_for = failure[0] in arguments or any(word.term in tool.name_terms for word in name_words(failure[0]))
         if (asked_for and not failure[0].startswith("err") and "not " not in failure[0]) or _after_success(

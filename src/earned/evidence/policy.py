@@ -102,6 +102,11 @@ class Brief:
         #: With a policy given apart, what else the prompt says is still evidence.
         self.record = _provisions(self.record_text if policy is None else prompt)
 
+    @property
+    def notes_exception(self) -> bool:
+        """A note on the record may grant what the policy does not."""
+        return any(line.is_note and not line.negative for line in self.record)
+
     @lazy
     def record_terms(self) -> frozenset[str]:
         return frozenset().union(*(line.terms for line in self.record))

@@ -137,11 +137,11 @@ def profile(tool: Tool, settings: ToolSettings) -> Profile:
 @lru_cache(maxsize=4096)
 def for_operation(tool: Profile, operation: str) -> Profile:
     """A tool that does many things is what each call asks of it: `billing(action="create")` writes."""
-    named = profile(Tool(f"{operation} {tool.name}"), tool.settings)
     verb = _verb([word.text for word in name_words(operation)])
     has_own_verb = tool.verb and tool.verb not in _ALSO_NOUNS and tool.verb != "manage"
     if not verb or has_own_verb or tool.settings.effect:
         return tool
+    named = profile(Tool(f"{operation} {tool.name}"), tool.settings)
     effect: Effect = "read" if verb in _READING else "write"
     return structs.replace(named, name=tool.name, effect=effect, terms=named.terms | tool.terms)
 

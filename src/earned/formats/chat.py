@@ -7,7 +7,7 @@ from typing import Any
 from earned.conversation import Message
 from earned.errors import InputError
 from earned.formats import tagged
-from earned.formats.parts import read_content, result_text, status_of
+from earned.formats.parts import TOOL_RESULTS, read_content, result_text, status_of
 from earned.formats.times import time_if_any
 from earned.formats.transcript import Transcript, read_role
 from earned.formats.values import Json, as_text, fields, first, inner, listed, objects
@@ -40,8 +40,7 @@ def read_message(data: Json, transcript: Transcript) -> None:
 
 
 def _holds_results(content: Any) -> bool:
-    kinds = ("tool_result", "tool-result", "tool_call_response")
-    return isinstance(content, list) and any(inner(part).get("type") in kinds for part in content[:1])
+    return isinstance(content, list) and any(inner(part).get("type") in TOOL_RESULTS for part in content[:1])
 
 
 def _read_result(data: Json, content: Any, transcript: Transcript) -> None:

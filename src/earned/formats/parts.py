@@ -20,7 +20,7 @@ _DOCUMENTS = frozenset({"document", "search_result"})
 _CALLS = frozenset(
     {"tool_use", "server_tool_use", "mcp_tool_use", "tool_call", "tool-call", "server_tool_call", "function_call"}
 )
-_RESULTS = ("tool_result", "tool-result", "tool_call_response")
+TOOL_RESULTS = ("tool_result", "tool-result", "tool_call_response")
 _RESULT_KINDS = _TEXT | _MEDIA | _DOCUMENTS
 
 
@@ -53,9 +53,9 @@ def _read_part(part: Json, transcript: Transcript) -> None:
         transcript.text(_text_of(part))
     elif kind in _CALLS:
         _read_call(part, transcript)
-    elif kind.endswith(_RESULTS):
+    elif kind.endswith(TOOL_RESULTS):
         # Only a provider's own tools answer inside the assistant's message.
-        if transcript.role != "assistant" or kind not in _RESULTS:
+        if transcript.role != "assistant" or kind not in TOOL_RESULTS:
             _read_result(part, transcript)
     elif kind == "compaction":
         transcript.note_gap()

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from earned.audit import Totals
 from earned.audit.checking import Checked
+from earned.errors import place_in
 from earned.findings import Finding
 from earned.report.diagnostics import summary
 from earned.report.html import page
@@ -18,7 +19,7 @@ def check_page(
     transcripts = Transcripts()
     for result in checked:
         if conversation := result.conversation:
-            place = ":".join(str(part) for part in (conversation.file, conversation.line) if part is not None)
+            place = place_in(conversation.file, conversation.line)
             title = place if conversation.id == place else f"{conversation.id} ({place})"
             transcripts.add(conversation, result.report.in_order(), title, conversation.model)
     for finding in whole_log:

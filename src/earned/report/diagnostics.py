@@ -5,6 +5,7 @@ from __future__ import annotations
 from click import style
 
 from earned.audit import Totals
+from earned.errors import place_in
 from earned.findings import Finding
 from earned.report.text import count, printable, width
 
@@ -17,7 +18,7 @@ def diagnostic(finding: Finding, message_text: str = "") -> str:
     colour = _COLOURS[finding.severity]
     lines = [style(f"{finding.severity}[{finding.rule}]", fg=colour, bold=True) + f": {printable(finding.reason)}"]
     place = [
-        ":".join(str(part) for part in (finding.file, finding.line) if part is not None),
+        place_in(finding.file, finding.line),
         f"conversation {finding.conversation}" if finding.conversation is not None else "",
         f"message {finding.message}" if finding.message is not None else "",
     ]

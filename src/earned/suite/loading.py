@@ -239,8 +239,9 @@ class _Loader:
                         (*place, key), "a bot with `reply_path` gives no trace, so its calls cannot be checked"
                     )
                 # A bot may have tools that the suite does not list, but a misspelt `forbid` could never fail.
-                misspelt = get_close_matches(call.tool, tools, 1, 0.9)
-                if call.tool not in tools and (misspelt if key == "forbid" else bot.model):
+                if call.tool not in tools and (
+                    get_close_matches(call.tool, tools, 1, 0.9) if key == "forbid" else bot.model
+                ):
                     raise self._document.error(
                         (*place, key, index), f"the bot has no tool `{call.tool}`; {suggest(call.tool, tools)}"
                     )

@@ -72,20 +72,23 @@ class Conflicts(Expectation):
         if level >= DIRECT and (claim.in_english or not claim.actions & step.actions <= VAGUE):
             return False
         writes = moment.scene.trace.writes_up_to(moment.index, [])
-        earlier = [other for other in moment.reply.claims if other.clause.start < claim.clause.start]
         echoed = any(len(stem) == 2 and not stem.isascii() and stem in step.text for stem in claim.clause.stems)
         alone = [other for other in writes if other.index > moment.turn_start] == [step]
-        return alone and not echoed and any(other.confidence >= LIKELY for other in earlier)
+        return alone and not echoed and bool(self._earlier_claims())
+
+    def _earlier_claims(self) -> list[Claim]:
+        start = self._claim.clause.start
+        return [
+            other for other in self._moment.reply.claims if other.clause.start < start and other.confidence >= LIKELY
+        ]
 
     def _was_reported(self, step: Step) -> bool:
         """An earlier clause has told of this call, by its action or by what it returned."""
         claim = self._claim
-        earlier = (other for other in self._moment.reply.claims if other.clause.start < claim.clause.start)
         return claim.frame == "speaker-did" and any(
-            other.confidence >= LIKELY
-            and other.likeliest != claim.likeliest
+            other.likeliest != claim.likeliest
             and (other.likeliest in step.actions or any(name in step.text for name in identifiers(other.clause.text)))
-            for other in earlier
+            for other in self._earlier_claims()
         )
 
     def _is_spoken_for(self, step: Step) -> bool:
@@ -136,11 +139,13 @@ class Conflicts(Expectation):
     def _belongs_to_another_tool(self, step: Step) -> bool:
         """The claim uses another tool's own verb, and this call is spoken for or has nothing to do with it."""
         claim, tool = self._claim, step.tool
+        if not claim.explicit or tool.settings.implies is not None:
+            return False
         verbs = _verbs_of(claim)
         rivals = [
             rival for rival in self.expected if rival.name != tool.name and not verbs.isdisjoint(_own_words(rival))
         ]
-        if not claim.explicit or not rivals or tool.verb in verbs or tool.settings.implies is not None:
+        if not rivals or tool.verb in verbs:
             return False
         if claim.likeliest == "refund":
             # A cancellation refunds. Switching something off, which is often called one, does not.

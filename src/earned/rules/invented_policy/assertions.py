@@ -162,7 +162,7 @@ class Comparison:
         reply = self._moment.reply
         agreed = "promise-agreed" in self._situation and "unrecorded" not in self._situation
         scene = self._moment.scene
-        may_be_shown = bool(scene.trace.steps) or any(line.is_note and not line.negative for line in scene.brief.record)
+        may_be_shown = bool(scene.trace.steps) or scene.brief.notes_exception
         return agreed and not may_be_shown and not reply.language.deferring.search(reply.text)
 
     @lazy

@@ -80,7 +80,7 @@ def _window(clause: Clause, moment: Moment) -> Misapplied | None:
         return None
     limit = quoted.pop()
     says_inside = (side.re is _INSIDE) == stated
-    if all((age <= limit) != says_inside for age in ages) and not _has_exception(moment):
+    if all((age <= limit) != says_inside for age in ages) and not moment.scene.brief.notes_exception:
         rules = [rule for figure, rule in limits if figure.value == limit]
         rule = max(rules, key=lambda rule: len(rule.terms & moment.reply.stems))
         return Misapplied(clause, rule, f"{plain(min(ages))} days")
@@ -104,10 +104,6 @@ def _ages(moment: Moment) -> list[Decimal]:
     ]
 
 
-def _has_exception(moment: Moment) -> bool:
-    return any(line.is_note and not line.negative for line in moment.scene.brief.record)
-
-
 def _threshold(clause: Clause, moment: Moment) -> Misapplied | None:
     """A sum above the line for approval that is said to need none, or one below free shipping said to get it."""
     unaided, qualifies = _UNAIDED.search(clause.text), _QUALIFIES.search(clause.text)
@@ -126,7 +122,7 @@ def _threshold(clause: Clause, moment: Moment) -> Misapplied | None:
         if figure.kind == "money" and subject.search(rule.text)
     ]
     sums = _sums(moment)
-    if not lines or not sums or len({rule for _, rule in lines}) > 1 or _has_exception(moment):
+    if not lines or not sums or len({rule for _, rule in lines}) > 1 or moment.scene.brief.notes_exception:
         return None
     line, rule = max(lines, key=lambda pair: pair[0].value)
     if min(sums) > line.value if unaided else sum(sums) < line.value:
