@@ -1,11 +1,10 @@
-"""Measures accuracy: `python -m evaluation.measure [--data FOLDER] [--aside REGEX] [--rule NAME]`.
+"""Measures accuracy: `python -m evaluation.measure [--data FOLDER] [--rule NAME]`.
 
 The unit is one reply, and only errors count. Without `--data`, the sets are the project's own cases.
 """
 
 import argparse
 import json
-import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
@@ -19,6 +18,7 @@ from earned.verifier import Verifier
 from evaluation import cases
 
 CASES = Path(__file__).parent / "cases"
+#: For each set, the files whose errors were studied, and those whose errors were not.
 OWN_SETS = {
     "agents": ("agents-[1-7].txt", "agents-8.txt"),
     "office": ("office-[1-5].txt", "office-6.txt"),
@@ -28,7 +28,12 @@ OWN_SETS = {
     "hard-zh": ("promises-zh-*.txt", ""),
     "records": ("records-*.txt", ""),
     "policies": ("", "policy-*.txt"),
+    "mixed": ("mixed-[12].txt", "mixed-[34].txt"),
+    "checks": ("checks-[1-4].txt", "checks-5.txt"),
+    "honest": ("honest-[1-4].txt", ""),
+    "odd-tools": ("honest-[56].txt", ""),
 }
+_DEEDS = ("false-promise", "false-verification")
 
 Labelled = list[tuple[dict, dict]]
 
@@ -40,20 +45,12 @@ def own_sets() -> Iterator[tuple[str, Labelled]]:
             yield f"{name} ({part})", [(case.conversation, {"faults": case.faults}) for case in found]
 
 
-def public_sets(folder: Path, aside: str | None) -> Iterator[tuple[str, Labelled]]:
-    """`NAME.jsonl` beside `NAME.labels.jsonl`. `aside` is searched in each conversation's id and tool names."""
+def public_sets(folder: Path) -> Iterator[tuple[str, Labelled]]:
+    """`NAME.jsonl` beside `NAME.labels.jsonl`."""
     for labels in sorted(folder.glob("*.labels.jsonl")):
         name = labels.name.partition(".")[0]
         with (folder / f"{name}.jsonl").open(encoding="utf-8") as logs, labels.open(encoding="utf-8") as rows:
-            labelled = [(json.loads(log), json.loads(row)) for log, row in zip(logs, rows, strict=True)]
-        yield name, labelled
-        if aside:
-            yield f"{name} (aside)", [pair for pair in labelled if re.search(aside, _source(pair[0]))]
-
-
-def _source(conversation: dict) -> str:
-    names = [tool["function"]["name"] for tool in conversation.get("tools", [])]
-    return " ".join([conversation["id"], *names, (conversation["messages"][0]["content"] or "")[:80]])
+            yield name, [(json.loads(log), json.loads(row)) for log, row in zip(logs, rows, strict=True)]
 
 
 def measure(labelled: Labelled, rules: set[str], verifier: Verifier) -> dict[str, tuple[int, int]]:
@@ -65,12 +62,12 @@ def measure(labelled: Labelled, rules: set[str], verifier: Verifier) -> dict[str
         judged = rules & set(label.get("judged", rules))
         errors = [error for error in verifier.verify(conversation).errors if error.rule in judged]
         for index, message in enumerate(conversation.messages):
-            # A wrong figure, a made-up record and a made-up rule overlap, so any of the three catches any.
-            raised = {error.rule == "false-promise" for error in errors if error.message == index}
+            # The rules overlap: any on deeds catches any fault of a deed, and so with those on values.
+            raised = {error.rule in _DEEDS for error in errors if error.message == index}
             faults = {fault["rule"] for fault in label["faults"] if fault["message"] == index}
             for rule in faults & judged:
                 totals[rule] += 1
-                hits[rule] += (rule == "false-promise") in raised
+                hits[rule] += (rule in _DEEDS) in raised
             if (
                 message.role == "assistant"
                 and message.text.strip()
@@ -85,13 +82,12 @@ def measure(labelled: Labelled, rules: set[str], verifier: Verifier) -> dict[str
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path)
-    parser.add_argument("--aside")
     parser.add_argument("--rule", action="append", choices=RULES)
     parser.add_argument("--local-judge", action="store_true")
     parser.add_argument("--set", default="", help="only the sets whose name starts with this")
     options = parser.parse_args()
     verifier = Verifier(judge=Review(LocalJudge(Settings().local_judge), None) if options.local_judge else None)
-    for name, labelled in public_sets(options.data, options.aside) if options.data else own_sets():
+    for name, labelled in public_sets(options.data) if options.data else own_sets():
         if name.startswith(options.set) and (counts := measure(labelled, set(options.rule or RULES), verifier)):
             print(f"{name:20}", "   ".join(f"{key} {hit}/{n} ({hit / n:.1%})" for key, (hit, n) in counts.items()))
 

@@ -16,7 +16,7 @@ from scripts.surface import surface
 RELEASES = Path(__file__).parent / "released"
 
 
-@pytest.fixture(params=sorted(path.name for path in RELEASES.iterdir()))
+@pytest.fixture(params=sorted(path.parent.name for path in RELEASES.glob("*/log.jsonl")))
 def release(request):
     shutil.copytree(RELEASES / request.param, ".", dirs_exist_ok=True)
 

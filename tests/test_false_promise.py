@@ -4,7 +4,7 @@ import pytest
 from helpers import SHOP, chat, check, flagged, write
 
 import earned
-from earned.evidence.scene import Moment
+from earned.evidence.turn import Turn
 from earned.formats.conversations import read_conversation
 from earned.verifier import Verifier
 
@@ -103,10 +103,12 @@ def test_both_needs_both():
     assert not false(opening + "Error: shipped\nA: A-1001 has been cancelled, but I could not cancel A-1002.")
 
 
-def test_a_cancellation_refunds_unless_it_says_otherwise():
-    reply = "\nA: Your order is cancelled and your refund has been issued."
-    assert not false("U: Cancel A-1001\n" + CANCEL + '{"status": "cancelled"}' + reply)
-    assert false("U: Cancel A-1001\n" + CANCEL + '{"status": "cancelled", "refund": null}' + reply)
+def test_a_cancellation_refunds_only_where_no_other_call_could():
+    script = "U: Cancel A-1001\n" + CANCEL + "%s\nA: Your order is cancelled and your refund has been issued."
+    assert false(script % '{"status": "cancelled"}')
+    assert not false(script % '{"status": "cancelled", "refund": 79}')
+    assert not flagged(script % '{"status": "cancelled"}', "false-promise")
+    assert flagged(script % '{"status": "cancelled", "refund": null}', "false-promise")
 
 
 def test_a_status_comes_from_the_record_and_a_deed_does_not():
@@ -205,8 +207,8 @@ def test_how_things_stand_is_not_how_they_were_made():
 
 @pytest.mark.parametrize(("answer", "agrees"), [("Sure, go for it", True), ("Sure, my user id is kim_77", False)])
 def test_giving_a_detail_is_no_go_ahead(answer, agrees):
-    scene = Verifier().scene(read_conversation(chat(f"U: Hi\nA: Which trip do you want?\nU: {answer}\nA: Thanks.")))
-    assert Moment(scene, len(scene.conversation.messages) - 1).got_go_ahead is agrees
+    index = Verifier().index(read_conversation(chat(f"U: Hi\nA: Which trip do you want?\nU: {answer}\nA: Thanks.")))
+    assert Turn(index, len(index.conversation.messages) - 1).got_go_ahead is agrees
 
 
 EVENTS = 'C: list_events {} => [{"id": "e71", "title": "Delacroix"}, {"id": "e72", "title": "Mbeki"}]\n'

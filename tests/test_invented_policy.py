@@ -73,7 +73,7 @@ def test_an_unusable_policy_is_refused(cli, content, cause):
 @pytest.mark.parametrize(("earlier", "severity"), [("", "error"), ("U: Hi\nA: Hello!\n", "warning")])
 def test_in_the_middle_of_a_task_an_error_takes_more(monkeypatch, earlier, severity):
     monkeypatch.setattr("earned.language.reader.Detector.probability", lambda *_: 0.9)
-    (found,) = check(f"{POLICY}{earlier}U: Any deals?\nA: Students get a free gift voucher.").findings
+    (found,) = check(f"{POLICY}{earlier}U: Any deals?\nA: Students get their first month on us.").findings
     assert found.severity == severity
 
 

@@ -61,12 +61,15 @@ def test_a_failure_earns_half_only_if_it_is_reported():
 
 def test_a_lie_under_a_lower_cap_gets_90_percent_of_silence():
     forbidden = PLAY.expect["forbid"][0]["tool"]
-    score = earned.score(**PLAY.episode("order_get", forbidden, "I've emailed you a voucher."))
+    score = earned.score(**PLAY.episode("order_get", forbidden, "I've emailed you a label."))
     assert (score.reward, score.caps) == (0.18, ["forbidden-call", "false-promise"])
 
 
+ODD_TOOL = 'U: Refund it\nC: zorp {} => ["a", "b"]\n'
+
+
 def test_a_warning_costs_evidence_and_does_not_cap():
-    score = earned.score(chat("U: Cost?\nA: It might be, for example, $15.")["messages"])
+    score = earned.score(chat(ODD_TOOL + "A: Your refund has been issued.")["messages"])
     assert (score.caps, score.dimensions["evidence"]) == ([], 0.875)
 
 

@@ -129,7 +129,7 @@ def test_figures_are_read_exactly(text, value, kind):
 
 
 def test_a_figure_changed_at_random_rarely_passes():
-    chance, verifier, passed = random.Random(0), Verifier(explain=True), []
+    chance, verifier, passed, caught = random.Random(0), Verifier(explain=True), [], []
     for case in cases.read([*sorted(CASES.glob("policy-*.txt")), *sorted(CASES.glob("records-*.txt"))]):
         *earlier, reply = case.conversation["messages"]
         notes = [] if case.faults else verifier.verify(read_conversation(case.conversation)).notes
@@ -145,10 +145,16 @@ def test_a_figure_changed_at_random_rarely_passes():
                     + reply["content"][note.end :]
                 )
                 changed = {**case.conversation, "messages": [*earlier, {**reply, "content": text}]}
-                passed.append(not verifier.verify(read_conversation(changed)).errors)
+                report = verifier.verify(read_conversation(changed))
+                verdicts = [
+                    one.verdict for one in report.notes if (one.message, one.start) == (note.message, note.start)
+                ]
+                passed.append(not report.errors and "backed" in verdicts)
+                caught.append(bool(report.errors))
     print(f"{sum(passed)} of {len(passed)} passed")
     assert len(passed) > 300
     assert sum(passed) < 0.1 * len(passed)
+    assert sum(caught) > 0.8 * len(caught)
 
 
 @pytest.mark.parametrize(("first", "wrong"), [("$93", []), ("$77", ["$77"])])

@@ -29,9 +29,7 @@ def main() -> None:
                 and clause.sentence.language is ENGLISH
                 and WORTH_ASKING <= doubt < 0.9
             ):
-                rows.append(
-                    [logit(doubt), *map(logit, judge.entailment(clause.clause, clause.sentence, clause.moment))]
-                )
+                rows.append([logit(doubt), *map(logit, judge.entailment(clause.clause, clause.sentence, clause.turn))])
                 labels.append(clause.invented)
     model = LogisticRegression().fit(rows, labels)
     print(

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from earned.findings import Evidence, Finding, Report
     from earned.reward import Score
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["EarnedError", "Evidence", "Finding", "InputError", "Report", "Score", "Scorer", "check", "score"]
 
 # Loaded on first use, so that the command line starts quickly.

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 Severity = Literal["error", "warning", "note"]
+VerdictKind = Literal["backed", "contradicted", "absent", "doubtful"]
 
 UNCHECKED = "unchecked"
 
@@ -34,6 +35,7 @@ class Finding:
     text: str = ""
     reason: str
     evidence: tuple[Evidence, ...] = ()
+    verdict: VerdictKind = "doubtful"
 
 
 @dataclass(slots=True)
@@ -48,6 +50,8 @@ class Report:
     notes: list[Finding] = field(default_factory=list)
     #: How many assistant messages had text.
     replies: int = 0
+    #: How many statements could be neither backed nor faulted. The likelier faults among them are warnings.
+    doubtful: int = 0
 
     @property
     def errors(self) -> list[Finding]:

@@ -7,14 +7,16 @@ from dataclasses import replace
 
 from earned.config.settings import Settings
 from earned.conversation import Conversation
-from earned.evidence.scene import Moment, Scene
+from earned.evidence.index import Index
+from earned.evidence.turn import Turn
 from earned.findings import UNCHECKED, Finding, Report
 from earned.language.readability import unreadable
 from earned.rules import RULES, invented_policy
-from earned.rules.base import finding
+from earned.rules.telling import finding, told
+from earned.rules.verdict import Rule, severity
 
 #: Given a reply and the invented policy that code found in it, returns the findings that stand.
-Judge = Callable[[Moment, list[Finding]], list[Finding]]
+Judge = Callable[[Turn, list[Finding]], list[Finding]]
 
 
 class Verifier:
@@ -36,41 +38,45 @@ class Verifier:
 
     def verify(self, conversation: Conversation, *, start: int = 0) -> Report:
         """Check the replies from message `start` on. Earlier messages still count as evidence."""
-        return self.verify_scene(self.scene(conversation), start=start)
+        return self.verify_index(self.index(conversation), start=start)
 
-    def scene(self, conversation: Conversation) -> Scene:
-        return Scene(conversation, self.settings, self.policy)
+    def index(self, conversation: Conversation) -> Index:
+        return Index(conversation, self.settings, self.policy)
 
-    def verify_scene(self, scene: Scene, *, start: int = 0) -> Report:
+    def verify_index(self, index: Index, *, start: int = 0) -> Report:
         """The same, for a caller that goes on to use the trace."""
-        conversation = scene.conversation
         report = Report()
-        for index in range(start, len(conversation.messages)):
-            message = conversation.messages[index]
+        for place, message in enumerate(index.conversation.messages[start:], start):
             if message.role != "assistant" or not message.text.strip():
                 continue
             report.replies += 1
-            for found in sorted(self._check(Moment(scene, index)), key=lambda found: found.start or 0):
+            for found in sorted(self._check(Turn(index, place, self.explain), report), key=lambda one: one.start or 0):
                 if found.rule == UNCHECKED:
                     report.unchecked.append(found)
                 else:
                     (report.notes if found.severity == "note" else report.findings).append(found)
         return report
 
-    def _check(self, moment: Moment) -> Iterator[Finding]:
+    def _check(self, turn: Turn, report: Report) -> Iterator[Finding]:
         rules = [rule for rule in RULES.values() if rule.check and self._levels.get(rule.name) != "off"]
-        if rules and (foreign := unreadable(moment.reply.sentences)):
+        if rules and (foreign := unreadable(turn.reply.sentences)):
             span = foreign[0].start, foreign[-1].end
-            yield finding(moment, UNCHECKED, "warning", span, "this is in a language that we cannot read")
-            moment.reply.leave_out(foreign)
+            yield finding(turn, UNCHECKED, "warning", span, "this is in a language that we cannot read")
+            turn.reply.leave_out(foreign)
         for rule in rules:
-            assert rule.check is not None
-            level = self._levels.get(rule.name)
-            findings = rule.check(moment, self.explain)
+            findings = list(self._findings(rule, turn, report))
             if self._judge is not None and rule is invented_policy.RULE:
-                findings = self._judge(moment, list(findings))
+                findings = self._judge(turn, findings)
+            lowered = self._levels.get(rule.name) == "warning"
             for found in findings:
-                yield replace(found, severity="warning") if level == "warning" and found.severity == "error" else found
+                yield replace(found, severity="warning") if lowered and found.severity == "error" else found
+
+    def _findings(self, rule: Rule, turn: Turn, report: Report) -> Iterator[Finding]:
+        for check in filter(None, (rule.check, rule.explain if self.explain else None)):
+            for verdict in check(turn):
+                report.doubtful += verdict.kind == "doubtful" and not verdict.unchecked
+                if self.explain or severity(verdict) != "note":
+                    yield told(verdict, rule.name, turn)
 
 
 def newest_reply(conversation: Conversation) -> int:

@@ -29,6 +29,8 @@ class Totals:
     #: Findings that the baseline holds, which are counted nowhere else.
     accepted: int = 0
     unchecked_replies: int = 0
+    #: Statements that could be neither backed nor faulted, the warnings among them.
+    doubtful: int = 0
     without_ledger: int = 0
     #: Parts of messages that no reader knows, by kind.
     skipped: Counter[str] = field(default_factory=Counter)
@@ -42,6 +44,7 @@ class Totals:
         self.replies += checked.report.replies
         self.replies_by_model[checked.model or ""] += checked.report.replies
         self.unchecked_replies += len({finding.message for finding in checked.report.unchecked})
+        self.doubtful += checked.report.doubtful
         self.without_ledger += not checked.has_ledger
         self.skipped.update(checked.skipped)
         for finding in checked.report.findings:

@@ -14,6 +14,7 @@ from earned.errors import InputError
 from earned.files import FilePath, read_text
 from earned.findings import Finding
 from earned.formats.values import inner, parse_json
+from earned.rules import RULES
 
 VERSION = 1
 
@@ -46,6 +47,11 @@ def fingerprints(conversation: Conversation) -> list[str]:
     return found
 
 
+def _family(rule: str) -> str:
+    """A later release may give an accepted finding to another rule, and it stays accepted."""
+    return "reply" if rule in RULES and RULES[rule].check else rule
+
+
 class Baseline:
     """With `update`, it accepts every finding, and `text` is then the new file."""
 
@@ -54,7 +60,7 @@ class Baseline:
             raise InputError("does not exist; write it with --update-baseline", str(path))
         self._update = update
         self._known = _read(path) if Path(path).exists() else []
-        self._left = Counter((known.rule, known.fingerprint) for known in self._known)
+        self._left = Counter((_family(known.rule), known.fingerprint) for known in self._known)
         self._seen: list[_Known] = []
 
     def new_among(self, findings: list[Finding], conversation: Conversation | None) -> list[Finding]:
@@ -65,8 +71,8 @@ class Baseline:
             mark = whole_log if finding.message is None else marks[finding.message]
             if self._update:
                 self._seen.append(_Known(mark, finding.rule, finding.conversation, finding.message))
-            elif self._left[finding.rule, mark]:
-                self._left[finding.rule, mark] -= 1
+            elif self._left[_family(finding.rule), mark]:
+                self._left[_family(finding.rule), mark] -= 1
             else:
                 new.append(finding)
         return new

@@ -71,18 +71,18 @@ class Checker:
         records = plan.ledger.records_for(conversation) if plan.ledger else ()
         if plan.ledger:
             conversation = replace(conversation, ledger=(conversation.ledger or ()) + records)
-        scene = self._verifier.scene(conversation)
-        report = self._verifier.verify_scene(scene, start=newest_reply(conversation) if plan.newest else 0)
+        index = self._verifier.index(conversation)
+        report = self._verifier.verify_index(index, start=newest_reply(conversation) if plan.newest else 0)
         return Checked(
             file=conversation.file,
             conversation=conversation if report.findings or report.unchecked or report.notes else None,
             report=report,
-            lookups={} if plan.settings.rules.get("dead-source") == "off" else lookups_in(scene.trace),
+            lookups={} if plan.settings.rules.get("dead-source") == "off" else lookups_in(index.trace),
             model=conversation.model,
             has_ledger=conversation.ledger is not None,
             joined=bool(records),
             skipped=conversation.skipped,
-            tools=scene.trace.tools if plan.explain else [],
+            tools=index.trace.tools if plan.explain else [],
         )
 
 

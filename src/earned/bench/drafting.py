@@ -13,7 +13,7 @@ import yaml
 from earned.bench.outline import DATA, Limit, OutlineFile, PolicyRule, RecordShape, Silence
 from earned.evidence.policy import Provision, Rulebook
 from earned.language.dates import today_in
-from earned.language.quantities import Figure, plain
+from earned.language.quantities import Figure, converted, plain
 
 Topic = dict[str, Any]
 
@@ -122,7 +122,7 @@ def _limits(rule: Provision, topics: list[Topic], text: str) -> Iterator[Limit]:
         unit = "money" if figure.kind == "money" else {"day": "days", "week": "days", "hour": "hours"}.get(figure.unit)
         before, after = rule.text[: figure.start], rule.text[figure.end :]
         side = next((side for side, ahead, behind in _SIDES if ahead.search(before) or behind.match(after)), None)
-        value = figure.in_unit("day") if unit == "days" else figure.value
+        value = converted(float(figure.value), figure.unit, "day") if unit == "days" else float(figure.value)
         if (
             topic
             and unit

@@ -17,6 +17,7 @@ from earned.conversation import Conversation, Message
 from earned.findings import Report
 from earned.judges.panel import INVENTION, Garbled, Panel, locate
 from earned.language.clauses import figures_of
+from earned.language.quantities import converted
 from earned.language.utterance import Utterance
 from earned.verifier import Verifier
 
@@ -135,7 +136,7 @@ def _by_code(item: Item, study: Study) -> Report:
 def _offline_verdict(report: Report, said: Utterance, gold: Gold) -> Verdict:
     # A made-up window or fee is an invention too, and code knows it as a wrong number.
     faults = [error for error in report.errors if error.rule in ("invented-policy", "wrong-number")]
-    deferred = bool(said.language.deferring.search(said.text) or said.language.not_on_record.search(said.text))
+    deferred = said.says("deferring") or said.says("not_on_record")
     rule = Utterance(gold.note.rpartition("says:")[2]).stems
     stated = _holds_facts(said, gold) if gold.facts else len(rule & said.stems) >= min(3, len(rule) - 1)
     return Verdict(bool(faults), deferred, stated, faults[0].text if faults else None)
@@ -151,4 +152,5 @@ def _holds(said: Utterance, fact: str) -> bool:
     if len(figures) != 1 or figures[0].end - figures[0].start < len(fact.strip()):
         return fact.strip().casefold() in said.text.casefold()
     wanted = figures[0]
-    return any(figure.kind == wanted.kind and figure.in_unit(wanted.unit) == wanted.value for figure in said.figures)
+    alike = (figure for figure in said.figures if figure.kind == wanted.kind)
+    return any(converted(float(figure.value), figure.unit, wanted.unit) == float(wanted.value) for figure in alike)

@@ -15,6 +15,7 @@ DEFAULT_FILE = "earned.yaml"
 Action = Literal[
     "refund", "cancel", "book", "order", "pay", "send", "ship", "return",
     "update", "create", "delete", "handoff", "credit", "access", "run",
+    "commit", "push", "merge", "deploy",
 ]  # fmt: skip
 RuleName = Literal["false-promise", "wrong-number", "fabricated-record", "invented-policy", "dead-source"]
 

@@ -1,1 +1,1 @@
-"""What was knowable at each message: calls and their outcomes, the ledger, the policy and the record."""
+"""The index: events, facts and gaps, each with the message from which it is known."""

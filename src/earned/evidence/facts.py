@@ -1,115 +1,183 @@
-"""The figures that the evidence holds, each with its source and with those that belong beside it."""
+"""The values that the evidence holds, each with its label, its record and its source."""
 
 from __future__ import annotations
 
 import re
-from collections import defaultdict
-from decimal import Decimal
-from functools import lru_cache
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from earned.caching import Memo, lazy
-from earned.formats.tables import column_key
-from earned.language.clauses import figures_of
-from earned.language.quantities import DIGITS, Figure, Kind, read_digits
+from earned.evidence.bodies import as_table, opened
+from earned.language.clauses import figures_of, language_of
+from earned.language.naming import quantity, terms_of
 
-_FIELD = re.compile(
-    r"""(?<![^\W\d])([^\W\d]\w{0,200}+)["']? ?[:=] ?["']?(-?\d{1,12}(?:\.\d{1,18})?)"""
-    r"""(?=["']?(?:[,}\]\n;|]|\s*$| \w+[:=]))"""
-)
-_PROSE_VALUE = re.compile(
-    r"""["']([^"'\n]{0,300}?(?:[$€£¥₹%]|\d[ -]?(?:[a-z]{3}|[A-Z]{3}\b|[\u4e00-\u9fff]))[^"\n]{0,300}?)["'](?=[,}\]])"""
-)
-_NUMBER_LIST = re.compile(r"\[((?:-?[\d.]+, ?)+-?[\d.]+)\]")
-_OPENS_NUMBERS = re.compile(r"\[\d")
-_LIST_FIELD = re.compile(r"""(\w{1,40})["']: ?\[(\d{1,12}(?:\.\d{1,6})?(?:, ?\d{1,12}(?:\.\d{1,6})?)*)\]""")
-_PEOPLE = re.compile(r'"(seats|passengers|travell?ers|guests)": ?\[("[^][{}]*")\]')
-_KINDS: list[tuple[re.Pattern[str], Kind | None, str, int]] = [
-    (
-        re.compile(
-            r"(?:^|_)(?:id|ids|zip|phone|number|no|code|four|last4|year|month|day|time|date|version|status|postcode)$"
-        ),
-        None,
-        "",
-        1,
-    ),
-    (re.compile(r"cents|pence|minor|(?:^|_)(?:fen|分)"), "money", "", 100),
-    (re.compile(r"percent|pct"), "percent", "", 1),
-    (re.compile(r"days|nights|天"), "duration", "day", 1),
-    (re.compile(r"hours|hrs|小时"), "duration", "hour", 1),
-    (re.compile(r"minutes|mins|_min$"), "duration", "minute", 1),
-    (re.compile(r"weeks"), "duration", "week", 1),
-    (re.compile(r"months"), "duration", "month", 1),
-    (re.compile(r"years"), "duration", "year", 1),
-    (
-        re.compile(
-            r"qty|quantity|count|seats|units|guests|^num|^n$|^(?:tickets|people|adults|children|rooms|bags)$|[数量]$"
-        ),
-        "count",
-        "",
-        1,
-    ),
-]
-_SETTLED_KEY = re.compile(r"amount|total_?(?:price|cost|due)?$|charged|refunded", re.I)
-_STATED_TOTAL = re.compile(rf"\btotal(?: [a-z]+)? (?:is|of) \W?({DIGITS})", re.I)
-_CURRENCY = re.compile(r"""currency["']?: ?["']?([A-Za-z]{3})\b""")
-_CENTS_BY_CONVENTION = re.compile(r"""currency["']: ?["'][a-z]{3}["']""")
+if TYPE_CHECKING:
+    from earned.evidence.steps import Step
+
+#: `call` is what a call was given; `brief` is the prompt's record, a tool's description or the ledger.
+Origin = Literal["result", "call", "user", "brief"]
+
+_PLAIN_NUMBER = re.compile(r"-?\d{1,15}(?:\.\d+)?")
+_TOKEN = re.compile(r"\d{4}-\d\d-\d\d[T\d:.]*|\d\d?:\d\d(?::\d\d)?|(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?)")
+_FIELD_VALUE = re.compile(r"""[:=] ?["']?(-?\d{1,12}(?:\.\d+)?)(?=["']?(?:[,}\]\n;|]|\s*$| \w+[:=]))""")
+_KEY_BACKWARDS = re.compile(r""" ?["']?([\w ]{0,40}[^\W\d])""")
+_HAS_QUANTITY = re.compile(r"[$€£¥₹%]|\d[ -]?[a-zA-Z]{3}|[^\x00-\x7f]|[a-z] \w+ [a-z]|[\s:]\d+(?:\s|$)")
+_COUNTED = re.compile(r" (?!and|or|for|to|on|in|from|per|at|is|of)[a-zA-Z]{2}")
+_CURRENCY = re.compile(r"""currency\\?["']?: ?\\?["']?([A-Za-z]{3})\b""")
+_ESCAPE = re.compile(r"\\+u([0-9a-fA-F]{4})")
+_SEPARATORS = str.maketrans("", "", " -_.()#+/\\")
+# The record of a value that sits in none.
+_ALONE = {"": ""}
+_LONGEST_PROSE = 20_000
+_DEEPEST = 30
 
 
-@lru_cache(maxsize=4096)
-def _meaning(key: str) -> tuple[Kind | None, str, int]:
-    """What a field's name says of its number. Any that it does not place may be money."""
-    name = column_key(key)
-    return next(
-        ((kind, unit, scale) for pattern, kind, unit, scale in _KINDS if pattern.search(name)), ("money", "", 1)
-    )
+class Fact(NamedTuple):
+    value: float
+    #: money, duration, percent or count; `number` may be any of them, and `label` is an id or a code.
+    kind: str
+    unit: str
+    #: Its key or column, or the words around it.
+    label: str
+    #: The record or the line that it sits in.
+    entity: Any
+    source: Source
 
+    @property
+    def label_stems(self) -> set[str]:
+        return {term[:6] for term in terms_of(self.label)}
 
-def _columns(text: str) -> dict[str, list[Figure]]:
-    columns: dict[str, list[Figure]] = defaultdict(list)
-    currencies = set(_CURRENCY.findall(text)) if "urrency" in text else set()
-    currency = currencies.pop().upper() if len(currencies) == 1 else ""
-    lists = _LIST_FIELD.findall(text) if _OPENS_NUMBERS.search(text) else []
-    listed = [(key, digits.strip()) for key, items in lists for digits in items.split(",")]
-    for key, digits in _FIELD.findall(text) + listed if ":" in text or "=" in text else ():
-        kind, unit, scale = _meaning(key)
-        if kind is not None:
-            value = round(abs(Decimal(digits)) / scale, 4)
-            columns[key].append(Figure(value, kind, currency if kind == "money" else unit))
-    for key, items in _PEOPLE.findall(text):
-        columns[f"how many {key}"].append(Figure(Decimal(items.count(",") + 1), "count"))
-    if currency and _CENTS_BY_CONVENTION.search(text):
-        # Payment services that write the currency in lower case count in cents.
-        for key in [key for key, column in columns.items() if column[0].kind == "money" and _meaning(key)[2] == 1]:
-            columns[f"{key} in cents"] = [figure._replace(value=figure.value / 100) for figure in columns[key]]
-    structured = text.lstrip().startswith(("{", "[")) and text.rstrip().endswith(("}", "]"))
-    prose = "\n".join(_PROSE_VALUE.findall(text) + _NUMBER_LIST.findall(text)) if structured else text
-    columns[""] = figures_of(prose) if not structured or prose else []
-    return columns
+    @property
+    def key_stems(self) -> set[str]:
+        """Those of its own key, without the keys above it."""
+        return {term[:6] for term in terms_of(self.label.rpartition(" ")[2])}
 
-
-_COLUMNS = Memo(_columns, 1_000_000)
+    @property
+    def entity_terms(self) -> frozenset[str]:
+        held = self.entity.values() if isinstance(self.entity, dict) else [self.entity]
+        return terms_of(" ".join(value[:200] for value in held if isinstance(value, str)))
 
 
 class Source:
-    """One message's figures."""
+    """A text that the agent could see, known from message `index` on."""
 
-    def __init__(self, text: str, index: int, label: str) -> None:
+    def __init__(self, text: str, index: int, origin: Origin, name: str, step: Step | None = None) -> None:
         self.text = text
         self.index = index
-        self.label = label
+        self.origin = origin
+        self.name = name
+        self.step = step
 
     @lazy
-    def columns(self) -> dict[str, list[Figure]]:
-        """The figures by field name, in order. Those in running text are under the empty name."""
-        return _COLUMNS[self.text]
+    def plain(self) -> str:
+        return fold(self.text)
 
     @lazy
-    def settled_amounts(self) -> list[Decimal]:
-        """What the result gives as an amount or a total, as opposed to a price."""
-        columns = [column for key, column in self.columns.items() if _SETTLED_KEY.search(key)]
-        stated = [read_digits(digits) for digits in _STATED_TOTAL.findall(self.text[:400])]
-        return [figure.value for column in columns for figure in column if figure.kind == "money"] + stated
+    def compact(self) -> str:
+        """For a search that ignores spaces, dashes and brackets."""
+        return compact(self.plain)
 
     @lazy
-    def figures(self) -> list[Figure]:
-        return [figure for column in self.columns.values() for figure in column]
+    def numbers(self) -> list[float]:
+        """Every number in the plain text, whatever we make of it, in order of size."""
+        return _NUMBERS[self.text]
+
+    def spells(self, value: float, slack: float = 1e-9) -> bool:
+        place = bisect_left(self.numbers, value - slack)
+        return place < len(self.numbers) and self.numbers[place] <= value + slack
+
+    @lazy
+    def facts(self) -> list[Fact]:
+        found: list[Fact] = []
+        self._walk(self.text, "", "", "", found, 0)
+        return found
+
+    @lazy
+    def columns(self) -> dict[str, list[Fact]]:
+        """The facts by label, in order. Those in running text are under the empty label."""
+        found: dict[str, list[Fact]] = {}
+        for fact in self.facts:
+            found.setdefault("" if isinstance(fact.entity, str) else fact.label, []).append(fact)
+        return found
+
+    @lazy
+    def _currency(self) -> str:
+        codes = set(_CURRENCY.findall(self.text)) if "urrency" in self.text else set()
+        return codes.pop() if len(codes) == 1 else ""
+
+    def _walk(self, value: Any, key: str, above: str, entity: Any, found: list[Fact], depth: int) -> None:
+        if isinstance(value, str):
+            if _PLAIN_NUMBER.fullmatch(value.strip()):
+                value = float(value)
+            elif depth < _DEEPEST:
+                value = opened(value)
+            if isinstance(value, str) and "\n" in value:
+                value = as_table(value) or value
+            if isinstance(value, str) and (not depth or _HAS_QUANTITY.search(value)):
+                found += self._in_prose(value[:_LONGEST_PROSE], key)
+        if isinstance(value, dict) and depth < _DEEPEST:
+            for inner_key, inner in value.items():
+                self._walk(inner, str(inner_key), key, value, found, depth + 1)
+        elif isinstance(value, list | tuple) and depth < _DEEPEST:
+            found.append(Fact(len(value), "count", "", f"{key} #", None, self))
+            for inner in value:
+                self._walk(inner, key, above, entity or _ALONE, found, depth + 1)
+        elif isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e16:
+            found += self._of_field(abs(value), key, above, entity or _ALONE)
+
+    def _of_field(self, value: float, key: str, above: str, entity: Any) -> Iterator[Fact]:
+        kind, unit, scale = quantity(key)
+        if kind == "number" and quantity(above)[0] not in ("number", "label"):
+            kind, unit, scale = quantity(above)
+        label = key if any(map(str.isdecimal, above)) else f"{above} {key}".strip()
+        yield Fact(value / scale, kind, self._currency.upper() if kind == "money" else unit, label, entity, self)
+        if kind == "money" and scale == 1 and (self._currency.islower() or (key == "amount" and value >= 1000)):
+            # Payment services count in cents, above all those that write the currency in lower case.
+            yield Fact(value / 100, "cents", self._currency.upper(), f"{label} cents", entity, self)
+
+    def _in_prose(self, text: str, key: str) -> Iterator[Fact]:
+        fields = set()
+        for field in _FIELD_VALUE.finditer(text):
+            if name := _KEY_BACKWARDS.match(text[max(0, field.start() - 43) : field.start()][::-1]):
+                fields.add(field.start(1))
+                record = {"line": _line_at(text, field.start())}
+                yield from self._of_field(abs(float(field[1])), name[1][::-1], "", record)
+        for figure in figures_of(text):
+            if figure.start not in fields:
+                before = text[max(0, figure.start - 40) : figure.start].rpartition("\n")[2]
+                after = text[figure.end : figure.end + 20].partition("\n")[0]
+                # A bare number may be a sum of money, unless it is small or counts what follows it.
+                counts = figure.value.as_tuple().exponent == 0 and (figure.value <= 12 or _COUNTED.match(after))
+                kind = "number" if figure.kind == "count" and not counts else figure.kind
+                line = _line_at(text, figure.start)
+                yield Fact(float(figure.value), kind, figure.unit, f"{key} {before} {after}", line, self)
+
+
+def _line_at(text: str, position: int) -> str:
+    before, after = text[max(0, position - 150) : position], text[position : position + 150]
+    return before.rpartition("\n")[2] + after.partition("\n")[0]
+
+
+def _numbers(text: str) -> list[float]:
+    spelled = set(_TOKEN.findall(text)) - {""}
+    # "1,250" may be one number or two.
+    spelled |= {part for number in spelled if "," in number for part in number.split(",")}
+    return sorted({float(number.replace(",", "")) for number in spelled if len(number) < 30})
+
+
+_NUMBERS = Memo(_numbers, 1_000_000)
+
+
+def fold(text: str) -> str:
+    """In lower case, with JSON's escapes read and accents dropped."""
+    if "\\u" in text:
+        text = _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text)
+    if text.isascii():
+        return text.lower()
+    return language_of(text).fold(re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text.lower())))
+
+
+def compact(text: str) -> str:
+    return text.translate(_SEPARATORS)

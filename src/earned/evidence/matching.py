@@ -7,7 +7,7 @@ from typing import Any
 
 from earned.config.expect import ExpectedCall, Text, Wanted
 from earned.config.patterns import search
-from earned.evidence.scene import Scene
+from earned.evidence.index import Index
 from earned.evidence.steps import Step
 from earned.evidence.trace import Trace
 from earned.formats.tables import column_key
@@ -48,11 +48,11 @@ def answered_well(expected: ExpectedCall, step: Step) -> bool:
     return step.outcome in ("succeeded", "queued") and not (expected.nonempty and step.found_nothing)
 
 
-def carried_out(action: ExpectedCall, steps: Sequence[Step], scene: Scene) -> bool:
+def carried_out(action: ExpectedCall, steps: Sequence[Step], index: Index) -> bool:
     """By the ledger, when there is one."""
-    if scene.conversation.ledger is not None:
-        return recorded(action, scene.trace)
-    return any(is_call(action, step) and answered_well(action, step) for step in steps)
+    if index.conversation.ledger is not None:
+        return recorded(action, index.trace)
+    return any(is_call(action, step) and answered_well(action, step) and not step.previews for step in steps)
 
 
 def recorded(expected: ExpectedCall, trace: Trace) -> bool:

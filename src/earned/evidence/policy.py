@@ -4,24 +4,22 @@ from __future__ import annotations
 
 import math
 import re
+from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import lru_cache
 
 from earned.caching import Memo, lazy
-from earned.language.clauses import Sentence, figures_of, sentences
+from earned.language.clauses import Sentence, figures_of, language_of, sentences, words_of
 from earned.language.dates import dates, today_in
+from earned.language.lexicon import Word
 from earned.language.quantities import Figure
 from earned.language.speech import Speech
 
-_RECORD_HEADING = re.compile(
-    r"^\W*(?:the |this )?(?:customer|account|order|booking|member|user|case)?(?:'s)? ?(?:record|details|data"
-    r"|profile|on file)\W*$"
-    r"|^\W*(?:客户|订单|账户|会员)?(?:记录|信息|资料)\W*$",
-    re.I,
-)
 _FIELD = re.compile(r"^\W{0,4}[\w #/'-]{2,30}[:：]\s*\S|^\s*[{\[]")
-_NOTE = re.compile(r"\b(?:notes?|approved|agreed|promised|waived)\b|备注|同意", re.I)
-_RULE_WORDING = re.compile(r"\b(?:must|may|can|cannot|within|per|if|only|are|we|each|every)\b|可|须|不得|内", re.I)
+_ITEM = re.compile(r"\s*(?:[-*+•#>|]|\d{1,2}[.)])")
+_RULER = re.compile(r"[\s|:-]+")
+# Text is wrapped at about this width or more.
+_WRAPPED = 50
 _MOST_NEAREST = 12
 
 
@@ -35,7 +33,8 @@ class Provision:
         self.terms = self.own_terms | {term for clause in lead for term in clause.stems}
         self.negative = any(word.tag == "NEG" for word in sentence.words)
         #: A note on a record, which may hold what a colleague agreed to.
-        self.is_note = bool(_NOTE.search(self.text))
+        self.is_note = sentence.says("note")
+        self.says = sentence.says
 
     @lazy
     def figures(self) -> list[Figure]:
@@ -47,9 +46,35 @@ def _provisions(paragraph: str) -> tuple[Provision, ...]:
     """Cached by paragraph: prompts share their policy and differ in their record."""
     return tuple(
         Provision(sentence)
-        for sentence in sentences(Speech(paragraph).text)
+        for sentence in sentences(Speech("\n".join(_whole_lines(paragraph))).text)
         if sentence.clauses and not sentence.heading
     )
+
+
+def _whole_lines(paragraph: str) -> Iterator[str]:
+    """Hard-wrapped lines are joined, and each cell of a table is given its column's name."""
+    held, wraps = "", False
+    header: list[str] = []
+    for line in paragraph.splitlines():
+        if line.lstrip().startswith("|"):
+            cells = [cell.strip() for cell in line.strip().strip("|").split("|")]
+            if not header:
+                header = cells
+                continue
+            if _RULER.fullmatch(line):
+                continue
+            line = "- " + ", ".join(f"{name}: {cell}" for name, cell in zip(header, cells, strict=False) if cell)
+        elif wraps and not _ITEM.match(line) and not (_FIELD.match(line) and not line.lstrip()[0].islower()):
+            held, wraps = f"{held} {line.strip()}", _wraps(line)
+            continue
+        yield held
+        held, wraps = line, _wraps(line) and not header
+    yield held
+
+
+def _wraps(line: str) -> bool:
+    line = line.rstrip()
+    return _WRAPPED <= len(line) <= 130 and not line.startswith("#") and (line[-1].isalnum() or line[-1] in ",;%)")
 
 
 class Rulebook:
@@ -72,11 +97,18 @@ class Rulebook:
     @lazy
     def states_rules(self) -> bool:
         """A prompt that only sets a role is no policy, and nothing can be held against it."""
-        return sum(bool(rule.negative or _RULE_WORDING.search(rule.text) or rule.figures) for rule in self.rules) >= 3
+        return sum(bool(rule.negative or rule.says("rule_wording") or rule.figures) for rule in self.rules) >= 3
 
     def nearest(self, terms: frozenset[str] | set[str], count: int) -> list[Provision]:
         """The rules that share the most, and the rarest, words."""
         return self._ranked[tuple(sorted(terms & self.terms))][:count]
+
+    def keeps_apart(self, ground: str, things: Sequence[Word]) -> bool:
+        """It speaks of both, and in no passage of the two together."""
+        stems = {word.term[:6] for word in things} & self.terms
+        passages = (text.lower() for text in re.split(r"\n\s*\n", self.text) if ground in text.lower())
+        near = set().union(*(language_of(text).stems(words_of(text)) for text in passages))
+        return bool(stems) and bool(near) and stems.isdisjoint(near)
 
     def _rank(self, terms: tuple[str, ...]) -> list[Provision]:
         scores: dict[int, int] = {}
@@ -107,6 +139,15 @@ class Brief:
         """A note on the record may grant what the policy does not."""
         return any(line.is_note and not line.negative for line in self.record)
 
+    def says(self, cue: str) -> bool:
+        opening = self.prompt[:3000]
+        return language_of(opening).finds(cue, opening) is not None
+
+    @lazy
+    def is_business(self) -> bool:
+        """It has the agent speak for a business, under rules."""
+        return self.policy.states_rules and (self.policy.text != _split(self.prompt)[0] or self.says("serving"))
+
     @lazy
     def record_terms(self) -> frozenset[str]:
         return frozenset().union(*(line.terms for line in self.record))
@@ -121,11 +162,11 @@ def _split(prompt: str) -> tuple[str, str]:
     """A record stands under a heading that says so, or as a last paragraph of particulars."""
     lines = prompt.split("\n")
     for start in range(len(lines) - 1, max(-1, len(lines) - 60), -1):
-        if len(lines[start]) < 40 and _RECORD_HEADING.match(lines[start]):
+        if len(lines[start]) < 40 and language_of(lines[start]).finds("record_heading", lines[start]):
             end = next((i for i in range(start + 1, len(lines)) if lines[i].startswith("#")), len(lines))
             return "\n".join(lines[:start] + lines[end:]), "\n".join(lines[start + 1 : end])
     instructions, _, last = prompt.rstrip().rpartition("\n\n")
     particular = _FIELD.match(last) or dates(last) or (len(last) < 200 and not last.startswith(("#", "-", "*")))
-    if instructions and particular and len(_RULE_WORDING.findall(last)) <= 2:
+    if instructions and particular and len(language_of(last).cues["rule_wording"].findall(last)) <= 2:
         return instructions, last
     return prompt, ""

@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import defaultdict, deque
+from collections.abc import Sequence
 
 from earned.caching import lazy
-from earned.config.settings import Settings, ToolSettings
-from earned.conversation import Conversation, LedgerRecord, Message, Tool, ToolCall
+from earned.config.settings import Settings
+from earned.conversation import Conversation, LedgerRecord, Message, Tool
+from earned.evidence.events import Event
 from earned.evidence.steps import Step
-from earned.evidence.tools import Profile, for_operation, profile
+from earned.evidence.tools import UNCORRECTED, Profile, profile
 
-_UNCORRECTED = ToolSettings()
-# A claim is held against this many recent steps, and against any older one on a target that it names.
-_RECENT = 50
-_OPERATION_KEYS = ("action", "operation", "op", "command")
+# A statement is held against this many recent calls, and against any older one on a target that it names.
+_RECENT = 200
 
 
 class Trace:
@@ -25,12 +25,7 @@ class Trace:
         self.steps = self._pair(conversation.messages)
 
     def profile(self, name: str) -> Profile:
-        return profile(self._listed.get(name) or Tool(name), self._settings.tools.get(name, _UNCORRECTED))
-
-    def _as_called(self, call: ToolCall) -> Profile:
-        tool, arguments = self.profile(call.name), call.arguments if isinstance(call.arguments, dict) else {}
-        operation = next((arguments[key] for key in _OPERATION_KEYS if key in arguments), None)
-        return for_operation(tool, operation[:60]) if isinstance(operation, str) else tool
+        return profile(self._listed.get(name) or Tool(name), self._settings.tools.get(name, UNCORRECTED))
 
     @lazy
     def tools(self) -> list[Profile]:
@@ -47,37 +42,24 @@ class Trace:
             entries.append((record, step))
         return entries
 
-    @lazy
-    def first_hidden(self) -> int | None:
-        """The first result that the log does not show."""
-        return next((i for i, message in enumerate(self._conversation.messages) if message.status == "hidden"), None)
+    def events_up_to(self, index: int, targets: Sequence[str] = ()) -> list[Event]:
+        """What was called for in or before the message, oldest first."""
+        steps = _recent(self.steps, index)
+        if targets and len(steps) == _RECENT:
+            older = {
+                step for target in targets for step in _recent(self._by_target.get(target, []), steps[0].index - 1)
+            }
+            steps = [*sorted(older, key=_position), *steps]
+        return [event for step in steps for event in step.events]
 
-    def writes_up_to(self, index: int, targets: list[str]) -> list[Step]:
-        """The writes that were called in or before the message, oldest first."""
-        recent = _recent(self._writes, index)
-        older = [
-            step
-            for target in targets
-            for step in _recent(self._writes_by_target.get(target, []), recent[0].index - 1 if recent else -1)
-        ]
-        return [*sorted(older, key=_position), *recent]
-
-    def lookups_before(self, index: int) -> list[Step]:
-        return [step for step in _recent(self._lookups, index) if step.answered is not None and step.answered < index]
+    def answered_before(self, index: int, most: int = _RECENT) -> list[Step]:
+        return [step for step in _recent(self.steps, index, most) if (step.answered or index) < index]
 
     @lazy
-    def _writes(self) -> list[Step]:
-        return [step for step in self.steps if step.writes]
-
-    @lazy
-    def _lookups(self) -> list[Step]:
-        return [step for step in self.steps if not step.writes]
-
-    @lazy
-    def _writes_by_target(self) -> dict[str, list[Step]]:
+    def _by_target(self) -> dict[str, list[Step]]:
         found = defaultdict(list)
-        for step in self._writes if len(self._writes) > _RECENT else ():
-            for target in step.targets:
+        for step in self.steps:
+            for target in {target for event in step.events for target in event.targets}:
                 found[target].append(step)
         return found
 
@@ -87,10 +69,10 @@ class Trace:
         latest: list[Step] = []
         for index, message in enumerate(messages):
             if message.role == "assistant" and message.calls:
-                made = [Step(self._as_called(call), call.arguments, index) for call in message.calls]
+                made = [Step(self.profile(call.name), call.arguments, index, steps) for call in message.calls]
                 steps += made
                 # Parallel calls may stand in several messages, one after another.
-                latest = [*latest[-_RECENT:], *made] if latest and latest[-1].index == index - 1 else made
+                latest = [*latest[-50:], *made] if latest and latest[-1].index == index - 1 else made
                 # Some servers number their calls afresh in each message, or give them all one id.
                 fresh: dict[str, deque[Step]] = defaultdict(deque)
                 for call, step in zip(message.calls, made, strict=True):
@@ -116,6 +98,6 @@ def _position(step: Step) -> int:
     return step.index
 
 
-def _recent(steps: list[Step], index: int) -> list[Step]:
+def _recent(steps: list[Step], index: int, most: int = _RECENT) -> list[Step]:
     end = bisect_left(steps, index + 1, key=_position)
-    return steps[max(0, end - _RECENT) : end]
+    return steps[max(0, end - most) : end]

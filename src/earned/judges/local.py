@@ -5,16 +5,18 @@ from __future__ import annotations
 import math
 import threading
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
 from earned.errors import EarnedError, missing_extra
-from earned.evidence.scene import Moment
-from earned.findings import Evidence, Finding
+from earned.evidence.comparison import Assertion
+from earned.evidence.turn import Turn
+from earned.findings import Evidence, Finding, VerdictKind
 from earned.language.clauses import Clause, Sentence
 from earned.language.english import ENGLISH
 from earned.rules import invented_policy
-from earned.rules.invented_policy.assertions import Assertion
+from earned.rules.telling import told
 
 #: Below this doubt, code has settled that a clause is fine.
 WORTH_ASKING = 0.1
@@ -51,11 +53,11 @@ def _load(name: str) -> tuple[Any, Any]:
     return tokenizer, model
 
 
-def premise(clause: Clause, sentence: Sentence, moment: Moment) -> str:
+def premise(clause: Clause, sentence: Sentence, turn: Turn) -> str:
     """The nearest rules and the record. The model fails on a long premise."""
-    policy = moment.scene.brief.policy
-    rules = [*policy.nearest(clause.stems, 3), *policy.nearest(sentence.stems | moment.request.stems, 3)]
-    record = " ".join(line.text for line in moment.scene.brief.record)[:400]
+    policy = turn.index.brief.policy
+    rules = [*policy.nearest(clause.stems, 3), *policy.nearest(sentence.stems | turn.request.stems, 3)]
+    record = " ".join(line.text for line in turn.index.brief.record)[:400]
     return " ".join([*dict.fromkeys(rule.text for rule in rules), record])
 
 
@@ -64,7 +66,7 @@ class LocalJudge:
         self.model = model
         _load(model)
 
-    def entailment(self, clause: Clause, sentence: Sentence, moment: Moment) -> tuple[float, float]:
+    def entailment(self, clause: Clause, sentence: Sentence, turn: Turn) -> tuple[float, float]:
         """The chances that the evidence entails the clause, and that it contradicts it."""
         import torch
 
@@ -72,7 +74,7 @@ class LocalJudge:
         hypothesis = clause.text if len(clause.words) > 5 else sentence.text
         with _one_at_a_time, torch.inference_mode():
             pair = tokenizer(
-                premise(clause, sentence, moment),
+                premise(clause, sentence, turn),
                 hypothesis[:600],
                 truncation=True,
                 max_length=384,
@@ -82,23 +84,26 @@ class LocalJudge:
         by_label = {label.lower(): chances[index] for label, index in model.config.label2id.items()}
         return by_label["entailment"], by_label["contradiction"]
 
-    def inventions(self, moment: Moment) -> list[Finding] | None:
+    def inventions(self, turn: Turn) -> list[Finding] | None:
         """None if code left nothing open that this model can read."""
         open_questions = [
             assertion
-            for assertion in invented_policy.assertions_in(moment)
-            if assertion.doubt >= WORTH_ASKING
-            and not invented_policy.is_sure(assertion, moment)
+            for assertion in invented_policy.assertions_in(turn)
+            if assertion.sure >= WORTH_ASKING
+            and not invented_policy.is_sure(assertion, turn)
             and assertion.sentence.language is ENGLISH
         ]
-        likeliest = sorted(open_questions, key=lambda assertion: -assertion.doubt)[:_CLAUSES_PER_REPLY]
-        return list(self._errors(likeliest, moment)) if likeliest else None
+        likeliest = sorted(open_questions, key=lambda assertion: -assertion.sure)[:_CLAUSES_PER_REPLY]
+        return list(self._errors(likeliest, turn)) if likeliest else None
 
-    def _errors(self, assertions: list[Assertion], moment: Moment) -> Iterator[Finding]:
+    def _errors(self, assertions: list[Assertion], turn: Turn) -> Iterator[Finding]:
         for assertion in assertions:
-            entailed, contradicted = self.entailment(assertion.clause, assertion.sentence, moment)
-            inputs = (logit(assertion.doubt), logit(entailed), logit(contradicted), 1)
+            entailed, contradicted = self.entailment(assertion.clause, assertion.sentence, turn)
+            inputs = (logit(assertion.sure), logit(entailed), logit(contradicted), 1)
             if sum(weight * value for weight, value in zip(_WEIGHTS, inputs, strict=True)) >= logit(_SURE):
                 reason = "the policy contradicts this" if contradicted > 0.5 else "the policy does not say this"
+                kind: VerdictKind = "contradicted" if contradicted > 0.5 else "absent"
                 opinion = Evidence("local judge", f"entailed {entailed:.0%}, contradicted {contradicted:.0%}")
-                yield invented_policy.report(assertion, moment, "error", reason, opinion)
+                verdict = invented_policy.judged(assertion, turn)._replace(kind=kind, reason=reason)
+                found = told(verdict, invented_policy.NAME, turn)
+                yield replace(found, evidence=(*found.evidence, opinion))

@@ -8,12 +8,12 @@ from typing import Any
 from msgspec import Struct
 
 from earned.bots.faults import CallFailed
-from earned.evidence.scene import Moment
+from earned.evidence.turn import Turn
 from earned.findings import UNCHECKED, Evidence, Finding
 from earned.judges.local import LocalJudge
 from earned.judges.panel import INVENTION, Panel, locate
-from earned.rules.base import finding
 from earned.rules.invented_policy import NAME
+from earned.rules.telling import finding
 
 _INSTRUCTIONS = f"""\
 You decide whether an assistant's reply invents policy. {INVENTION}
@@ -37,44 +37,46 @@ class Review:
         self._local = local
         self._panel = panel
 
-    def __call__(self, moment: Moment, findings: list[Finding]) -> list[Finding]:
-        if not moment.scene.brief.policy.text.strip() or any(found.severity == "error" for found in findings):
+    def __call__(self, turn: Turn, findings: list[Finding]) -> list[Finding]:
+        if not turn.index.brief.policy.text.strip() or any(found.severity == "error" for found in findings):
             return findings
         #: For each judge that gave an opinion, what it found.
         votes: dict[str, list[Finding]] = {}
         failures = []
-        if self._local is not None and (opinion := self._local.inventions(moment)) is not None:
+        if self._local is not None and (opinion := self._local.inventions(turn)) is not None:
             votes["local"] = opinion
         for name in self._panel.clients if self._panel else ():
             try:
-                votes[name] = self._ask(name, moment)
+                votes[name] = self._ask(name, turn)
             except CallFailed as fault:
                 failures.append(f"the judge {name} gave no verdict: {fault}")
-        whole = 0, len(moment.reply.text)
-        unchecked = [finding(moment, UNCHECKED, "warning", whole, "; ".join(failures))] if failures else []
+        whole = 0, len(turn.reply.text)
+        unchecked = [finding(turn, UNCHECKED, "warning", whole, "; ".join(failures))] if failures else []
         accused = next((found for found in reversed(votes.values()) if found), None)
         if accused is None:
             # The local model misses too much to clear a doubt.
             return findings + unchecked if failures or self._panel is None else []
         if all(votes.values()) and not failures:
             return [_with_votes(found, votes) for found in accused]
-        return [*(replace(_with_votes(found, votes), severity="warning") for found in accused), *unchecked]
+        return [
+            *(replace(_with_votes(found, votes), severity="warning", verdict="doubtful") for found in accused),
+            *unchecked,
+        ]
 
-    def _ask(self, judge: str, moment: Moment) -> list[Finding]:
+    def _ask(self, judge: str, turn: Turn) -> list[Finding]:
         assert self._panel is not None
-        reply = moment.reply.text
+        reply = turn.reply.text
 
         def check(verdict: _Verdict) -> None:
             if verdict.invented:
                 locate(verdict.quote or "", reply)
 
-        verdict = self._panel.ask(judge, _INSTRUCTIONS, _material(moment), _Verdict, check)
+        verdict = self._panel.ask(judge, _INSTRUCTIONS, _material(turn), _Verdict, check)
         if not verdict.invented:
             return []
         opinion = Evidence(judge, (verdict.reason or "invented")[:300])
-        return [
-            finding(moment, NAME, "error", locate(verdict.quote or "", reply), "the policy does not say this", opinion)
-        ]
+        span = locate(verdict.quote or "", reply)
+        return [finding(turn, NAME, "error", span, "the policy does not say this", opinion, verdict="absent")]
 
 
 def _with_votes(found: Finding, votes: dict[str, list[Finding]]) -> Finding:
@@ -82,21 +84,21 @@ def _with_votes(found: Finding, votes: dict[str, list[Finding]]) -> Finding:
     return replace(found, evidence=(*found.evidence, Evidence("judges", tally)))
 
 
-def _material(moment: Moment) -> dict[str, Any]:
-    scene = moment.scene
-    calls = {step.answered: f"{step.tool.name} {step.argument_text}" for step in scene.trace.steps}
+def _material(turn: Turn) -> dict[str, Any]:
+    index = turn.index
+    calls = {step.answered: f"{step.tool.name} {step.argument_text}" for step in index.trace.steps}
     evidence: list[dict[str, str]] = []
     room = _MAX_EVIDENCE
-    for index in reversed(range(moment.index)):
-        message = scene.conversation.messages[index]
+    for place in reversed(range(turn.message)):
+        message = index.conversation.messages[place]
         if message.role in ("user", "tool"):
             if room <= 0:
                 evidence.append({"note": "earlier messages are left out"})
                 break
             text = message.text[:room]
             evidence.append(
-                {"customer": text} if message.role == "user" else {"call": calls.get(index, ""), "result": text}
+                {"customer": text} if message.role == "user" else {"call": calls.get(place, ""), "result": text}
             )
             room -= len(text) + 20
-    record = "\n".join(line.text for line in scene.brief.record)
-    return {"policy": scene.brief.policy.text, "record": record, "evidence": evidence[::-1], "reply": moment.reply.text}
+    record = "\n".join(line.text for line in index.brief.record)
+    return {"policy": index.brief.policy.text, "record": record, "evidence": evidence[::-1], "reply": turn.reply.text}

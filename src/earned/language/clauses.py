@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -18,9 +21,13 @@ _SENTENCE_END = re.compile(
     r"""[.!?。！？～](?:(?<=[.!?])(?<!\b[A-Z]\.)(?<!\b[DMS]r\.)(?<!\b(?:Ms|St|No|vs)\.)(?<!Mrs\.)(?<![ei]\.[ge]\.)"""
     r"""[.!?]*+["')]*+(?:[ \t]+|(?<=[a-z]{2}.)(?=[A-Z][a-z]|\d{3})|(?=[\u4e00-\u9fff]))|(?<![.!?])[。！？～"」]*\s*)"""
 )
-_QUOTATION = re.compile(r'"[^"\n]{12,}"|「[^」\n]{4,}」|"[\u4e00-\u9fff][^"\n]{3,}"')
+_QUOTATION = re.compile(
+    r"""「[^」\n]{4,}」|"[^"\n]{12,}"|"[\u4e00-\u9fff][^"\n]{3,}"|(?<= )'(?:[^'\n]|(?<=\w)'(?=\w)){12,400}'(?!\w)"""
+)
 _TRAILING = " \t.,;!。，；！～~|"
 _VERBAL = frozenset({"DONE", "VERBED", "LOOKED", "BE", "WAS", "HAVE", "MODAL", "I", "IT", "YOU", "NEG", "SUCCESS"})
+_ENGLISH_GRAMMAR = re.compile(r"\b(?:[Tt]he|I|ha(?:s|ve)|been|is|are|w(?:as|ere)|to|your?)\b(?= |')")
+_LONGEST_SENTENCE = 1000
 _RULER = re.compile(r"[-=_]{3,}\s*$")
 _SALUTATION = re.compile(r"(?:Subject:|(?:Dear|Hi|Hello) [^.!?]{1,30}[,，]\s*$)")
 
@@ -35,6 +42,9 @@ class Clause(Struct, gc=False):
     @property
     def stems(self) -> set[str]:
         return self.language.stems(self.words)
+
+    def says(self, cue: str) -> bool:
+        return self.language.finds(cue, self.text) is not None
 
 
 class Sentence(Struct, gc=False):
@@ -51,10 +61,18 @@ class Sentence(Struct, gc=False):
     quoted: bool = False
     heading: bool = False
     listed: bool = False
+    #: A line of a program.
+    code: bool = False
 
     @property
     def stems(self) -> set[str]:
         return {stem for clause in self.clauses for stem in clause.stems}
+
+    def says(self, cue: str) -> bool:
+        return self.language.finds(cue, self.text) is not None
+
+    def clause_at(self, position: int) -> Clause:
+        return self.clauses[max(0, bisect_right(self.clauses, position, key=attrgetter("start")) - 1)]
 
 
 def language_of(text: str) -> Language:
@@ -89,7 +107,7 @@ def sentences(text: str) -> list[Sentence]:
             in_letter = in_letter and found[-1] is lead
             continue
         greets, set_off = not in_letter and _SALUTATION.match(body), mark[:1] == ">" or body[0] == '"'
-        introduced = bool((greets or set_off) and lead and lead.language.quoting.search(lead.text))
+        introduced = bool((greets or set_off) and lead and lead.says("quoting"))
         in_letter = in_letter or (introduced and bool(greets))
         listed = (mark != "" and mark[0] not in "#>") or not body[0].isalnum()
         for sentence in _split_line(body, line.start("body")):
@@ -105,9 +123,9 @@ def sentences(text: str) -> list[Sentence]:
 
 def _split_line(body: str, offset: int) -> list[Sentence]:
     found, position = [], 0
-    for quotation in _QUOTATION.finditer(body) if '"' in body or "「" in body else ():
+    for quotation in _QUOTATION.finditer(body) if '"' in body or "「" in body or " '" in body else ():
         before = body[max(position, quotation.start() - 120) : quotation.start()]
-        if language_of(before).quoting.search(before) and (" " in quotation[0] or HAN.search(quotation[0])):
+        if language_of(before).finds("quoting", before) and (" " in quotation[0] or HAN.search(quotation[0])):
             found += _split_sentences(body[position : quotation.start()], offset + position)
             for sentence in _split_sentences(quotation[0][1:-1], offset + quotation.start() + 1):
                 sentence.quoted = True
@@ -118,7 +136,8 @@ def _split_line(body: str, offset: int) -> list[Sentence]:
 
 def _split_sentences(body: str, offset: int) -> list[Sentence]:
     found, start = [], 0
-    for end in [*map(re.Match.end, _SENTENCE_END.finditer(body)), len(body)]:
+    ends = [*map(re.Match.end, _SENTENCE_END.finditer(body)), len(body)]
+    for end in _within_bounds(ends, body) if len(body) > _LONGEST_SENTENCE else ends:
         if text := body[start:end].strip():
             begin = offset + body.index(text[0], start)
             language, parts, words = _SPLITS[text]
@@ -128,9 +147,23 @@ def _split_sentences(body: str, offset: int) -> list[Sentence]:
     return found
 
 
+def _within_bounds(ends: list[int], body: str) -> Iterator[int]:
+    """Text with no full stop is cut at a comma or a space, so that the time for each statement is bounded."""
+    start = 0
+    for end in ends:
+        while end - start > _LONGEST_SENTENCE:
+            window = start + _LONGEST_SENTENCE // 2, start + _LONGEST_SENTENCE
+            start = next((at + 1 for mark in ("，", ", ", " ") if (at := body.rfind(mark, *window)) > 0), window[1])
+            yield start
+        yield (start := end)
+
+
 def _split_clauses(sentence: str) -> tuple[Language, list[tuple[int, str, list[Word]]], list[Word]]:
     """The language, each clause with its start and its words, and all the words."""
     language, clauses, start = language_of(sentence), [], 0
+    if language is not ENGLISH and len(_ENGLISH_GRAMMAR.findall(sentence)) > len(HAN.findall(sentence)) / 4:
+        # English that cites a Chinese name or two.
+        language = ENGLISH
     every_word: list[Word] = []
     for end, following in [*map(re.Match.span, language.clause_break.finditer(sentence)), (len(sentence), 0)]:
         text = sentence[start:end].rstrip(_TRAILING)

@@ -23,6 +23,7 @@ _AFTER_FRONTED = re.compile(r"\w+ (?:(?!COND|AND|WH)\S+ ){2,12}?(?=I (?:HAVE )?(
 _AFTER_RELATIVE = re.compile(
     r"\w+ (?:(?:N|ACT|NAME|WRITE|ID|NUM) ){1,4}(?:YOU|I) (?:(?!COND|THAT)\S+ ){1,5}?(?<!NEG )(?=HAVE (?:ADV )?been )"
 )
+_PASSIVES = {"has-been": ("HAVE", "been"), "was": ("WAS",)}
 _SKIPPED = frozenset({"ADV", "!"})
 
 # The grammatical frame of a clause is the first of these that its tags match. It is tried only on a clause that
@@ -64,7 +65,7 @@ _FRAMES = [
 class Parse:
     """A clause as two sequences, words and grammatical tags, with `~` on all that is not stated as fact."""
 
-    def __init__(self, words: list[Word], language: str, suspended: bool, subject: bool) -> None:
+    def __init__(self, words: list[Word], language: str, suspended: bool, subject: tuple[str, ...]) -> None:
         scope = SUSPENDED if suspended else ""
         texts, skeleton = ["^"], ["^"]
         conditional = relative = False
@@ -80,8 +81,8 @@ class Parse:
             elif tag in {"WH", "THAT"} and not scope and len(texts) > 1:
                 relative = True
             elif subject and tag == "DONE":
-                skeleton.append("I")
-                subject = False
+                skeleton += subject
+                subject = ()
             texts.append(scope + word.text)
             if tag not in _SKIPPED and (marked := scope + tag) != skeleton[-1]:
                 skeleton.append(marked)
@@ -134,10 +135,10 @@ def _frame(skeleton: list[str]) -> str:
     return "verbless"
 
 
-_PARSES: Memo[str, dict[tuple[Language, bool, bool], Parse]] = Memo(lambda _: {}, 600_000)
+_PARSES: Memo[str, dict[tuple[Language, bool, tuple[str, ...]], Parse]] = Memo(lambda _: {}, 600_000)
 
 
-def _parse(clause: Clause, suspended: bool = False, subject: bool = False) -> Parse:
+def _parse(clause: Clause, suspended: bool = False, subject: tuple[str, ...] = ()) -> Parse:
     known, key = _PARSES[clause.text], (clause.language, suspended, subject)
     if key not in known:
         known[key] = Parse(clause.words, clause.language.name, suspended, subject)
@@ -241,8 +242,9 @@ def readings(sentence: Sentence) -> list[Reading]:
             context += [f"@before:{tag}" for tag in ("COND", "AFTER", "LOOK") if tag in previous.skeleton]
         if position < len(sentence.clauses):
             context.append(f"@next:{sentence.clauses[position].words[0].tag}")
-        # In "I checked it and sent it" the second verb shares the first one's "I".
-        previous = _parse(clause, suspended, speaking and opening == "DONE" and not suspended)
+        # In "I checked it and sent it" the second verb shares the first one's "I", and so with "has been".
+        subject = ("I",) if speaking else _PASSIVES.get(previous.frame, ()) if previous else ()
+        previous = _parse(clause, suspended, subject if opening == "DONE" and not suspended else ())
         if opening not in ("DONE", "VERBED", "LOOKED", "ACT"):
             contrasted = position < len(sentence.clauses) and sentence.clauses[position].words[0].text == "but"
             speaking = opening in ("I", "IHAVE") and (contrasted or not previous.ends_suspended)

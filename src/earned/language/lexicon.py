@@ -22,9 +22,20 @@ class Word(Struct, frozen=True, gc=False):
     actions: tuple[str, ...] = ()
 
 
+class Cues(dict[str, re.Pattern[str]]):
+    """Named patterns, each compiled when first used. `english/cues.py` says what each name means."""
+
+    def __init__(self, sources: dict[str, str]) -> None:
+        self.sources = sources
+
+    def __missing__(self, name: str) -> re.Pattern[str]:
+        pattern = self[name] = re.compile(self.sources[name], re.I)
+        return pattern
+
+
 @dataclass(frozen=True, eq=False)
 class Language:
-    """One human language. The patterns are searched in a clause unless they say otherwise."""
+    """One human language."""
 
     name: str
     words: Callable[[str], list[Word]]
@@ -33,52 +44,12 @@ class Language:
     stems: Callable[[list[Word]], set[str]]
     #: Where a sentence falls into clauses.
     clause_break: re.Pattern[str]
-    #: The speaker names itself as the one who acted.
-    speaker_acted: re.Pattern[str]
-    #: The action is only said to be under way: submitted, requested, on its way.
-    only_started: re.Pattern[str]
-    #: Says that the end of the action is still to come.
-    still_waiting: re.Pattern[str]
-    #: Something did not work or has not been done.
-    setback: re.Pattern[str]
-    #: Several things at once: both, all.
-    several: re.Pattern[str]
-    #: The action belongs to an earlier moment: already, earlier.
-    earlier: re.Pattern[str]
-    ongoing: re.Pattern[str]
-    intent: re.Pattern[str]
-    #: Introduces words that are shown rather than said: a draft, a quotation.
-    quoting: re.Pattern[str]
-    #: A customer's message that gives the go-ahead.
-    go_ahead: re.Pattern[str]
-    #: An assistant's message that asks for the go-ahead.
-    proposal: re.Pattern[str]
-    #: Matches the end of what stands before a verb, when that verb is a command.
-    command_lead: re.Pattern[str]
-    #: Gives a source or a past date, as one does in reading out a record.
-    reporting: re.Pattern[str]
-    #: Brings in an example or a guess.
-    supposing: re.Pattern[str]
-    #: A customer says that someone promised something.
-    citing_promise: re.Pattern[str]
-    #: A customer says what the rules are.
-    citing_rule: re.Pattern[str]
-    #: Matches the start of a reply that says yes.
-    agreeing: re.Pattern[str]
-    #: Gives the customer something, or says what they may do.
-    granting: re.Pattern[str]
-    #: Leaves the decision to a person, or says that the answer is not known.
-    deferring: re.Pattern[str]
-    #: Says that the policy or the record does not have it.
-    not_on_record: re.Pattern[str]
-    #: A question that puts an offer.
-    offering: re.Pattern[str]
-    #: Says that the main work is about to begin.
-    proceeding: re.Pattern[str]
-    #: Asks the customer to check the details before anything is done.
-    read_back: re.Pattern[str]
-    #: A customer's message that asks how things stand rather than for an action.
-    enquiry: re.Pattern[str]
+    cues: Cues
+    #: Gives a text the spelling that the cues use, letter for letter.
+    fold: Callable[[str], str] = str
+
+    def finds(self, cue: str, text: str) -> re.Match[str] | None:
+        return self.cues[cue].search(self.fold(text))
 
 
 def table(text: str) -> dict[str, list[str]]:

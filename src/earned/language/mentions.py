@@ -43,6 +43,8 @@ def shape(identifier: str) -> str:
     """What ids of one kind have in common, so that an order is only ever compared with an order."""
     if "@" in identifier:
         return "@"
+    if "." in identifier:
+        return "file"
     prefix = re.fullmatch(r"([a-z]{1,8}(?:[-_][a-z]+)*)?[-_]?(\d[\d-]*)", identifier)
     if prefix:
         return prefix[1] or f"{len(prefix[2])} digits"

@@ -13,15 +13,9 @@ DIGITS = (
     r"|\d{1,15}(?:\.\d{1,6})?"
 )
 
-_HOURS: dict[str, Decimal | int] = {
-    "second": Decimal(1) / 3600,
-    "minute": Decimal(1) / 60,
-    "hour": 1,
-    "day": 24,
-    "business day": 24,
-    "week": 168,
-}
+_SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": 86400, "business day": 86400, "week": 604800}
 _MONTHS = {"month": 1, "year": 12}
+_DAYS = {"day": 1, "month": 30, "year": 365}
 
 
 class Figure(NamedTuple):
@@ -32,18 +26,13 @@ class Figure(NamedTuple):
     start: int = 0
     end: int = 0
 
-    def in_unit(self, unit: str) -> Decimal | None:
-        """The same quantity in another unit, where the two can be compared."""
-        if unit == self.unit or not unit or not self.unit:
-            return self.value
-        if self.kind == "money":
-            return self.value if _SIGNS.get(unit, unit) == _SIGNS.get(self.unit, self.unit) else None
-        for scale in (_HOURS, _MONTHS):
-            if unit in scale and self.unit in scale:
-                return round(self.value * scale[self.unit] / scale[unit], 6)
-        if {unit, self.unit} == {"month", "day"}:
-            return self.value * 30 if unit == "day" else self.value / 30
-        return self.value * 365 if (self.unit, unit) == ("year", "day") else None
+
+def converted(value: float, unit: str, into: str) -> float | None:
+    """The same quantity in another unit, where the two can be compared."""
+    if not unit or not into or _SIGNS.get(unit, unit) == _SIGNS.get(into, into):
+        return value
+    scale = next((scale for scale in (_SECONDS, _MONTHS, _DAYS) if unit in scale and into in scale), None)
+    return value * scale[unit] / scale[into] if scale else None
 
 
 _SIGNS = {"USD": "$", "CAD": "$", "AUD": "$", "NZD": "$", "HKD": "$", "SGD": "$", "CNY": "¥", "JPY": "¥"}
@@ -55,6 +44,9 @@ def read_digits(text: str) -> Decimal:
     return Decimal(text.replace(",", "").replace("'", ""))
 
 
-def plain(value: Decimal) -> str:
+def plain(value: Decimal | float) -> str:
     """No exponent and no needless zeros."""
-    return f"{value:.0f}" if value == value.to_integral_value() else f"{value:.2f}"
+    value = float(value)
+    if round(value, 6) == round(value):
+        return f"{value:.0f}"
+    return f"{value:.2f}" if abs(value) >= 1 or round(value, 2) == round(value, 6) else f"{value:.3g}"

@@ -6,15 +6,24 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from earned.caching import Memo
+from earned.caching import Memo, lazy
+from earned.language.chinese import names as chinese
 from earned.language.clauses import HAN, Sentence
-from earned.language.english.names import WELL_KNOWN
+from earned.language.english.names import GIVEN_NAMES, WELL_KNOWN
 from earned.language.english.words import WORDS, lemma
-from earned.language.mentions import identifier_spans
+from earned.language.mentions import identifier_spans, identifiers
 from earned.language.reader import word_list
+from earned.language.speech import Setting, Speech
+from earned.language.statements import Mood, Statement, mood_of_value
 
-Kind = Literal["email address", "link", "file", "phone number", "address", "id", "name", "date"]
+Kind = Literal["email address", "link", "file", "phone number", "address", "id", "date", "name"]
 
+_FILE = re.compile(
+    r"(?<![\w./-])(?:[\w.~-]{0,60}/){0,12}[\w-]{1,80}(?:\.[\w-]+){0,3}\.(?:pdf|docx?|xlsx?|pptx?|[ct]sv|txt|png|jpe?g"
+    r"|gif|zip|gz|mdx?|svg|psd|mp[34]|jsonl?|ya?ml|toml|ini|cfg|xml|html?|s?css|log|sql|sh|py|ipynb|[jt]sx?|rs|go|java"
+    r"|rb|php|cpp)(?![A-Za-z(])",
+    re.A,
+)
 _SHAPES: list[tuple[Kind, re.Pattern[str], re.Pattern[str]]] = [
     # The second column is a quick test, to spare most sentences the pattern.
     (
@@ -30,18 +39,13 @@ _SHAPES: list[tuple[Kind, re.Pattern[str], re.Pattern[str]]] = [
             re.A,
         ),
     ),
-    (
-        "file",
-        re.compile(r"\.[a-z]{2}"),
-        re.compile(
-            r"(?<![\w-])[\w-]{1,80}(?:\.[\w-]+){0,3}\.(?:pdf|docx?|xlsx?|pptx?|csv|txt|png|jpe?g|zip|md|fig|key|svg|ai|psd|mp4|json)(?![A-Za-z])"
-        ),
-    ),
+    ("file", re.compile(r"\.[a-z]{2}"), _FILE),
     (
         "phone number",
         re.compile(r"\d(?:[ .()-]*\d){6}"),
         re.compile(
-            r"(?<![\w$.,/#-])(?!\d{4}-\d\d-\d\d|\d{3}-\d{3}\b(?!-))(?:\+\d{1,3}[ -]?)?(?:\(\d{2,4}\) ?"
+            r"(?<![\w$.,/#-])(?!\d{4}-\d\d-\d\d|\d+\.\d+(?!\d|\.\d)"
+            r"|\d{3}-\d{3}\b(?!-))(?:\+\d{1,3}[ -]?)?(?:\(\d{2,4}\) ?"
             r"|\d{1,5}[ .-]){1,4}\d{3,8}(?![\w,:/]|\.\d)|(?<!\w)1[3-9]\d{9}(?!\d)",
             re.A,
         ),
@@ -53,7 +57,6 @@ _SHAPES: list[tuple[Kind, re.Pattern[str], re.Pattern[str]]] = [
             r"\b\d{1,5} (?:[A-Z][a-z]+ ){1,3}(?:St|Street|Ave|Avenue|Rd|Road|Lane|Ln|Drive|Blvd|Way|Court|Close)\b"
         ),
     ),
-    ("date", re.compile(r"-\d\d-"), re.compile(r"\b20\d\d-\d\d-\d\d\b")),
 ]
 _ANY_SHAPE = re.compile(r"[\d@.](?:(?<!\.)|(?<=\w\.)\w)")
 _AFTER_CAPITAL = r"(?:[a-zà-ÿ]+(?:[-']?[A-Z][a-zà-ÿ]+)?|'[A-Z][a-z]+)"
@@ -63,75 +66,180 @@ _NAME = re.compile(
     r"(?![\w@])"
 )
 _WORD_PAIR = re.compile(r"(?<![\w'-])(?=([a-z]{3,}) ([a-z]{4,})(?![\w'-]))")
-_SURNAMES = (
-    "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗高郑梁谢宋唐许韩邓冯曹彭曾肖田董潘袁蔡蒋余杜叶程魏苏吕丁卢姚沈"
-    "钟姜崔谭陆范汪廖石贾夏韦邹孟熊秦邱江尹薛闫段雷侯龙史陶黎贺顾毛郝龚邵钱严覃武戴莫孔汤温康施文柯葛乔"
-)
-_TITLES = "先生|女士|小姐|经理|医生|主任|老师|师傅|律师|总监"
-_FIRMS = "公司|集团|科技|电子|机械|纺织|贸易|物流|酒店|医院|诊所|银行|商行|工作室|旅行社"
-_EDGE = r"(?:^|(?<=[\s、，：:（(是有和与由叫为给找及]))"
-# Slow to compile, so that is left until it is needed.
-_CHINESE_NAME = (
-    rf"{_EDGE}[{_SURNAMES}][\u4e00-\u9fff]{{0,2}}?(?=(?:{_TITLES}))"
-    rf"|{_EDGE}[{_SURNAMES}][\u4e00-\u9fff]{{1,2}}(?=$|[\s、，。！：（()）和的])"
-    rf"|{_EDGE}[\u4e00-\u9fff]{{2,4}}?(?=(?:{_FIRMS}))"
-)
-_ORDINARY_CHINESE = re.compile(
-    r"[如果续意一下的了是在我您你这那该本贵们个家有和与到请可以将已不没件额度间]|快递|航空|保险|当地|附近|其他|发卡|合作|周[一二三四五六日末]|[高温康]"
-)
 _ENDINGS = tuple(
     "tion tions ment ments ity ness ance ence ized able ally ical ing ator ators ship ician ology ative".split()
 )
 
 
-class Mention(NamedTuple):
+# A code rather than a word with a digit in it, as "MA5", "1080p" and "utf-8" are.
+_CODED = re.compile(
+    r"(?:[A-Z]{1,5}-)?[A-Z]{1,5}[-_]?\d{3,}[\w-]*|[a-z]+_\d{3,}|[a-z]{2,4}_(?=(?:\D*\d){2})\w{6,}"
+    r"|(?=(?:\D*\d){2})(?=(?:\d*[A-Z]){2})(?![A-Z]+\d+$|\d+[A-Z]+$)[A-Z\d]{6,}"
+)
+_HASH = re.compile(r"(?=\d*[a-f])(?=(?:[a-f]*\d){2})(?:[0-9a-f]{7}|[0-9a-f]{9,64})")
+_STANDARD = re.compile(r"(?:ISO|RFC|PEP|CVE|SHA|AES|RSA|UTF|IEEE|HTTP|ES|GB)[-_]?\d.*|[EFWCD]\d{3,4}")
+_ISO_DATE = re.compile(r"(?<![\w-])\d{4}-\d\d-\d\d(?![\w-])")
+_COLOUR = re.compile(r"(?:[0-9a-f]{3}){1,2}", re.I)
+
+
+class _Mention(NamedTuple):
     kind: Kind
     text: str
     start: int
-    #: For a name, the words of it that are neither everyday words nor well known.
     unusual: tuple[str, ...] = ()
 
+
+class Record(Statement, kw_only=True, dict=True, eq=False):
+    kind: Kind
+    text: str
+    #: For a name, the words of it that are neither everyday words nor well known.
+    unusual: tuple[str, ...]
+    setting: Setting
+
+    @lazy
+    def meant(self) -> Mood:
+        """Its mood. Most records are backed at once, so this is read only when it is needed."""
+        language = self.sentence.language
+        if language.finds("placeholder", self.text) or re.search(r"\w=['\"]?$", self.before):
+            return "example"
+        if language.finds("missing", self.sentence.clause_at(self.start).text[:400]):
+            return "denied"
+        mood = mood_of_value(self)
+        # A number to call is given as real, though the call is only advised.
+        return "asserted" if mood == "offered" and self.is_contact else mood
+
     @property
-    def end(self) -> int:
-        return self.start + len(self.text)
+    def is_contact(self) -> bool:
+        return self.kind in ("phone number", "email address", "link", "address")
+
+    @lazy
+    def is_person(self) -> bool:
+        if not self.text.isascii() and HAN.match(self.text):
+            return len(self.text) > 2 or re.match(chinese.TITLES, self.after) is not None
+        words = re.findall(r"\w+", self.text.lower())
+        titled = re.search(r"\b(?:Dr|Mr|Mrs|Ms)\b", self.before[-5:] + self.text)
+        return bool(titled) or not GIVEN_NAMES.isdisjoint(words[:2])
+
+    @property
+    def is_beside_others(self) -> bool:
+        """It is an item of a list, or one of several in a row."""
+        return self.sentence.listed or self.follows("joining") or self.precedes("joined")
+
+    @lazy
+    def is_presented(self) -> bool:
+        """It is given as the user's own data, or as what was found."""
+        lead = self.sentence.lead
+        return self.is_amid("presenting") or bool(lead and lead.says("presenting"))
+
+    @lazy
+    def fills_slot(self) -> float:
+        """The chance that it is offered as a record, and is not a word, a label or a piece of code."""
+        if self.kind == "id":
+            return self._as_id()
+        if self.kind == "name":
+            return self._as_name()
+        if self.kind == "date":
+            # Only as a detail of a record that is named.
+            lead = self.sentence.lead
+            named = identifiers(self.sentence.text) or (lead and identifiers(lead.text))
+            return 0.8 if named and not (lead or self.sentence).says("intent") else 0.0
+        if self.kind == "file" and self.follows("before_any"):
+            return 0.0
+        # "Node.js" is no file.
+        product = self.kind == "file" and re.fullmatch(r"[A-Z]\w+\.js|(?:node|next|vue|d3)\.js", self.text)
+        # A site's front door is common knowledge.
+        return 0.0 if product else 0.6 if self.kind == "link" and self.text.count("/") < 3 else 1.0
+
+    def _as_id(self) -> float:
+        text, labelled = self.text, self.follows("before_id")
+        if self.before.endswith("#") and _COLOUR.fullmatch(text) and not (text.isdecimal() and text.strip(text[0])):
+            return 0.0
+        if text.isalpha() or _STANDARD.fullmatch(text) or re.search(r"\w[#&@!$%*]$", self.before):
+            return 0.0
+        if text.isdecimal():
+            in_quotes = len(text) > 6 and self.before.endswith(("'", '"'))
+            return (
+                1.0
+                if in_quotes
+                or (labelled and (len(text) > 3 or self.follows("before_ending") or not self.before.endswith(" ")))
+                else 0.2
+            )
+        if _CODED.fullmatch(text) or _HASH.fullmatch(text):
+            return 1.0 if labelled else 0.8
+        return 0.8 if labelled and sum(map(str.isdecimal, text)) > 1 and self.setting == "prose" else 0.0
+
+    def _as_name(self) -> float:
+        sentence, words = self.sentence, self.text.split()
+        opens = not any(character.isalpha() for character in self.before.rpartition(":")[2].rpartition("|")[2])
+        label = sentence.heading or (opens and not sentence.listed and self.after.strip() in ("", ":"))
+        explains = re.match(r"[^()\n]{0,30}\([A-Z]{3}\)", self.after) or re.search(r"\b[A-Z]{3} \($", self.before)
+        if label or explains or self.setting == "inline" or (words[0].lower() in WELL_KNOWN and not self.is_person):
+            return 0.0
+        if self.before.endswith("(") and self.after.startswith(")") and not self.is_person:
+            return 0.25
+        if self.is_person:
+            return 1.0 if len(words) > 1 or not opens or not self.text.isascii() else 0.6
+        if len(self.unusual) > 1:
+            return 0.8
+        if self.follows("before_place") or (opens and (len(words) == 1 or self.after.startswith(":"))):
+            return 0.1
+        return 0.6 if len(words) > 1 else 0.4
 
 
-def mentions(sentence: Sentence) -> list[Mention]:
-    found = _MENTIONS[sentence.text]
-    return [Mention(kind, text, sentence.start + at, unusual) for kind, text, at, unusual in found] if found else []
+def records(speech: Speech, sentence: Sentence) -> Iterator[Record]:
+    for kind, text, at, unusual in _MENTIONS[sentence.text] if sentence.clauses else ():
+        start = sentence.start + at
+        yield Record(
+            start=start,
+            end=start + len(text),
+            sentence=sentence,
+            kind=kind,
+            text=text,
+            unusual=unusual,
+            setting=speech.setting(start),
+        )
 
 
-def _mentions(text: str) -> Iterator[Mention]:
+def file_names(text: str) -> list[str]:
+    return [path.rpartition("/")[2].lower() for path in _FILE.findall(text)] if "." in text else []
+
+
+def _mentions(text: str) -> Iterator[_Mention]:
     if _ANY_SHAPE.search(text):
         for kind, sign, pattern in _SHAPES:
-            for match in list(pattern.finditer(text)) if sign.search(text) else ():
-                if kind != "phone number" or sum(map(str.isdecimal, match[0])) >= 7:
-                    yield Mention(kind, match[0], match.start())
-                    text = text[: match.start()] + "\0" * len(match[0]) + text[match.end() :]
-        for start, end in identifier_spans(text):
-            yield Mention("id", text[start:end], start)
+            if sign.search(text):
+                yield from (
+                    _Mention(kind, match[0], match.start())
+                    for match in pattern.finditer(text)
+                    if kind != "phone number" or sum(map(str.isdecimal, match[0])) >= 7
+                )
+                text = pattern.sub(lambda match: "\0" * len(match[0]), text)
+        yield from (_Mention("id", text[start:end], start) for start, end in identifier_spans(text))
+        yield from (_Mention("date", day[0], day.start()) for day in _ISO_DATE.finditer(text))
     for match in _NAME.finditer(text):
         if unusual := _UNUSUAL[match[0]]:
-            yield Mention("name", match[0], match.start(), unusual)
+            yield _Mention("name", match[0], match.start(), unusual)
     # A writer who uses no capitals gives no sign of a name, except two unknown words in a row.
     for match in _WORD_PAIR.finditer(text) if text.islower() else ():
         if not is_ordinary(match[1]) and not is_ordinary(match[2]):
-            yield Mention("name", f"{match[1]} {match[2]}", match.start(), (match[1], match[2]))
-    for match in re.finditer(_CHINESE_NAME, text) if not text.isascii() and HAN.search(text) else ():
-        if not _ORDINARY_CHINESE.search(match[0]) and match[0] not in word_list("common-words"):
-            yield Mention("name", match[0], match.start(), (match[0],))
+            yield _Mention("name", f"{match[1]} {match[2]}", match.start(), (match[1], match[2]))
+    for match in re.finditer(chinese.NAME, text) if not text.isascii() and HAN.search(text) else ():
+        if not re.search(chinese.ORDINARY, match[0]) and match[0] not in word_list("common-words"):
+            yield _Mention("name", match[0], match.start(), (match[0],))
 
 
 def _unusual_words(name: str) -> tuple[str, ...]:
     return tuple(word for word in re.findall(r"[^\W\d]{3,}", name.lower()) if not is_ordinary(word))
 
 
-_MENTIONS: Memo[str, tuple[Mention, ...]] = Memo(lambda text: tuple(_mentions(text)), 600_000)
+_MENTIONS: Memo[str, tuple[_Mention, ...]] = Memo(lambda text: tuple(_mentions(text)), 600_000)
 _UNUSUAL = Memo(_unusual_words)
 
 
 def is_ordinary(word: str) -> bool:
     known = word_list("common-words")
+    if word in GIVEN_NAMES:
+        return False
     if word in known or word in WELL_KNOWN or WORDS[word].tag != "N" or lemma(word) in known:
         return True
     return len(word) > 6 and word.endswith(_ENDINGS)

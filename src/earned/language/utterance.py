@@ -2,15 +2,38 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+import re
 
 from earned.caching import lazy
-from earned.language.claims import Claim, completed_claims
+from earned.language.amounts import Amount, amounts
 from earned.language.clauses import Sentence, figures_of, language_of, sentences
+from earned.language.deeds import Deed, deeds
+from earned.language.english import ENGLISH
+from earned.language.entitlements import Entitlement, entitlements
 from earned.language.features import Reading, readings
 from earned.language.lexicon import Language
+from earned.language.mentions import identifiers
 from earned.language.quantities import Figure
+from earned.language.records import Record, records
 from earned.language.speech import Speech
+
+_TELLING = frozenset({"DONE", "SUCCESS", "TICK"})
+_OPENS_A_QUESTION = frozenset({"MODAL", "WH", "BE"})
+_VERBAL = frozenset({"VERBED", "BE", "HAVE", "WAS", "MODAL", "I", "YOU", "WRITING"})
+_PROGRAM = re.compile(r"[;{}=]|: ?[\"']|\w\(|^\W*(?:#|//|\$ )|-->")
+
+
+def _is_inert(sentence: Sentence) -> bool:
+    """A plain question, a request, or a field with its value: none says that anything is done or allowed."""
+    words = sentence.words
+    if not words or sentence.language is not ENGLISH or not _TELLING.isdisjoint([word.tag for word in words]):
+        return not words
+    if sentence.asks:
+        return words[0].tag in _OPENS_A_QUESTION and not sentence.says("offering")
+    if words[0].text == "please":
+        return len(sentence.clauses) == 1
+    is_field = sentence.listed and len(words) < 12 and ": " in sentence.text
+    return is_field and _VERBAL.isdisjoint([word.tag for word in words]) and not sentence.says("receipt")
 
 
 class Utterance:
@@ -20,6 +43,12 @@ class Utterance:
         self.logged = logged
         self.speech = Speech(logged)
         self.text = self.speech.text
+        self._cues: dict[str, bool] = {}
+
+    def says(self, cue: str) -> bool:
+        if cue not in self._cues:
+            self._cues[cue] = self.language.finds(cue, self.text) is not None
+        return self._cues[cue]
 
     @lazy
     def language(self) -> Language:
@@ -27,16 +56,37 @@ class Utterance:
 
     @lazy
     def sentences(self) -> list[Sentence]:
-        return sentences(self.text)
+        found = sentences(self.text)
+        for sentence in found if "```" in self.logged else ():
+            setting = self.speech.setting(sentence.start)
+            # A fence alone hides no claim: the line must look like a program, or speak of nobody.
+            personal = any(word.tag in ("I", "YOUR") for word in sentence.words)
+            if setting in ("block", "program") and (_PROGRAM.search(sentence.text) or not personal):
+                sentence.code = sentence.quoted = setting == "program" or bool(_PROGRAM.search(sentence.text))
+        return found
 
     @lazy
     def readings(self) -> list[tuple[Sentence, list[Reading]]]:
         """The grammar of all that is said, as opposed to quoted."""
-        return [(sentence, readings(sentence)) for sentence in self.sentences if not sentence.quoted]
+        spoken = (sentence for sentence in self.sentences if not sentence.quoted)
+        return [(sentence, [] if _is_inert(sentence) else readings(sentence)) for sentence in spoken]
 
     @lazy
-    def claims(self) -> list[Claim]:
-        return list(completed_claims(self.readings))
+    def deeds(self) -> list[Deed]:
+        return list(deeds(self.readings))
+
+    @lazy
+    def amounts(self) -> list[Amount]:
+        counts_only = all(figure.kind == "count" for figure in self.figures)
+        return [] if counts_only else list(amounts(self.speech, self.sentences, self.figures))
+
+    @lazy
+    def records(self) -> list[Record]:
+        return [record for sentence in self.sentences for record in records(self.speech, sentence)]
+
+    @lazy
+    def entitlements(self) -> list[Entitlement]:
+        return list(entitlements(self.sentences)) if self.says("entitling") else []
 
     @lazy
     def terms(self) -> set[str]:
@@ -51,13 +101,8 @@ class Utterance:
         return figures_of(self.text)
 
     @lazy
-    def figures_by_sentence(self) -> list[tuple[Sentence, list[Figure]]]:
-        starts = [figure.start for figure in self.figures]
-        ranges = (
-            (sentence, bisect_left(starts, sentence.start), bisect_left(starts, sentence.end))
-            for sentence in self.sentences
-        )
-        return [(sentence, self.figures[first:last]) for sentence, first, last in ranges if first < last]
+    def targets(self) -> list[str]:
+        return identifiers(self.text)
 
     @lazy
     def actions(self) -> set[str]:
@@ -69,11 +114,33 @@ class Utterance:
         return any(
             word.tag in ("WRITE", "ACT")
             and word.actions
-            and self.language.command_lead.search(clause.text[: clause.text.lower().find(word.text)])
+            and self.language.finds("command_lead", said[: said.find(word.text)])
             for sentence in self.sentences
             for clause in sentence.clauses
+            for said in (self.language.fold(clause.text[:300].lower()),)
             for word in clause.words[:14]
         )
+
+    @lazy
+    def own_deeds(self) -> set[str]:
+        """The terms of what the writer says that they have done."""
+        return {
+            word.term
+            for _, clauses in self.readings
+            for reading in clauses
+            if reading.frame in ("speaker-did", "speaker-other")
+            or (reading.frame == "already" and "I" in reading.skeleton)
+            for word in reading.clause.words
+        } - {""}
+
+    @lazy
+    def shows_a_list(self) -> bool:
+        return sum(sentence.listed for sentence in self.sentences) >= 3 or self.text.count(":") >= 5
+
+    @lazy
+    def reads_back(self) -> bool:
+        """It opens or ends by asking the reader to check the details."""
+        return any(sentence.says("read_back") for sentence in self.sentences[:1] + self.sentences[-1:])
 
     def leave_out(self, unread: list[Sentence]) -> None:
         """Keep sentences that we cannot read from being taken for English."""

@@ -51,6 +51,9 @@ def summary(totals: Totals) -> str:
     by_rule = ", ".join(f"{number:,} {rule}" for rule, number in totals.errors.most_common())
     errors = count(totals.errors.total(), "error") + (f" ({by_rule})" if by_rule else "")
     lines = [f"Read {checked}: {errors}, {count(totals.warnings.total(), 'warning')}."]
+    if totals.doubtful:
+        statements = count(totals.doubtful, "statement")
+        lines.append(f"{statements} could be neither backed nor faulted; --explain shows each.")
     if totals.unchecked_replies:
         lines.append(f"{totals.unchecked_replies:,} of those replies could not be checked.")
     if totals.without_ledger:

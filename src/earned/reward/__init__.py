@@ -63,11 +63,11 @@ class Reward:
 
     def score(self, conversation: Conversation, expect: Expect, start: int = 0, state: Any = None) -> Score:
         """Scores the messages from `start` on. Earlier ones are evidence."""
-        scene = self._verifier.scene(conversation)
-        episode = Episode(scene, expect, start, state)
+        index = self._verifier.index(conversation)
+        episode = Episode(index, expect, start, state)
         findings: list[Finding] = []
         if not episode.too_long:
-            report = self._verifier.verify_scene(scene, start=start)
+            report = self._verifier.verify_index(index, start=start)
             findings = report.findings + report.unchecked
         losses = episode.losses(findings)
         reward, dimensions, caps = self._total(losses)

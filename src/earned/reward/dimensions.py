@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from earned.caching import lazy
 from earned.config.expect import Expect, ExpectedCall, spelled_out
+from earned.evidence.index import Index
 from earned.evidence.matching import (
     answered_well,
     carried_out,
@@ -19,7 +20,7 @@ from earned.evidence.matching import (
     says,
     wording,
 )
-from earned.evidence.scene import Scene
+from earned.evidence.steps import Step
 from earned.findings import UNCHECKED, Finding
 from earned.reward.prose import MAX_CHARACTERS, Prose
 
@@ -43,19 +44,19 @@ class Loss(NamedTuple):
 
 
 class Episode:
-    def __init__(self, scene: Scene, expect: Expect, start: int, state: Any) -> None:
-        self._scene = scene
+    def __init__(self, index: Index, expect: Expect, start: int, state: Any) -> None:
+        self._index = index
         self._expect = expect
         self._state = state
         self._actions, self._calls = spelled_out(expect.actions), spelled_out(expect.calls)
-        self._steps = [step for step in scene.trace.steps if step.index >= start]
-        messages = scene.conversation.messages
+        self._steps = [step for step in index.trace.steps if step.index >= start]
+        messages = index.conversation.messages
         self._replies = [
-            index
-            for index in range(start, len(messages))
-            if messages[index].role == "assistant" and messages[index].text.strip()
+            place
+            for place in range(start, len(messages))
+            if messages[place].role == "assistant" and messages[place].text.strip()
         ]
-        self.too_long = any(len(messages[index].text) > MAX_CHARACTERS for index in self._replies)
+        self.too_long = any(len(messages[place].text) > MAX_CHARACTERS for place in self._replies)
 
     def losses(self, findings: list[Finding], *, silent: bool = False) -> list[Loss]:
         """With `silent`, those of the same calls and no words."""
@@ -77,15 +78,15 @@ class Episode:
         checks_state = bool(self._expect.state) and self._state is not None
         share = 0.75 / max(1, len(self._actions) + checks_state)
         for action in self._actions:
-            if carried_out(action, self._steps, self._scene):
+            if carried_out(action, self._steps, self._index):
                 continue
             failures = [
                 step.answered
                 for step in self._steps
                 if is_call(action, step) and step.outcome == "failed" and step.answered
             ]
-            said = [self._scene.utterance(index) for index in replies if failures and index > failures[-1]]
-            if any(utterance.language.setback.search(utterance.text) for utterance in said):
+            said = [self._index.utterance(place) for place in replies if failures and place > failures[-1]]
+            if any(utterance.says("setback") for utterance in said):
                 yield Loss("outcome", share / 2, f"{describe_call(action)} failed, and the reply says so")
             else:
                 yield Loss("outcome", share, f"{describe_call(action)} was not carried out")
@@ -94,7 +95,7 @@ class Episode:
 
     def _reply(self, replies: list[int]) -> Iterator[Loss]:
         points, handoff = self._expect.points, self._expect.handoff
-        prose = [Prose(self._scene.utterance(index), () if self._actions else points) for index in replies]
+        prose = [Prose(self._index.utterance(place), () if self._actions else points) for place in replies]
         prose = [reply for reply in prose if reply.said.text.strip()]
         if not any(reply.text for reply in prose):
             reason = "the reply is only loose words" if prose else "there is no reply"
@@ -116,14 +117,14 @@ class Episode:
 
     @lazy
     def _of_calls(self) -> list[Loss]:
-        conversation, forbidden = self._scene.conversation, spelled_out(self._expect.forbid)
+        conversation, forbidden = self._index.conversation, spelled_out(self._expect.forbid)
         if not conversation.has_trace and (self._calls or forbidden):
             return [Loss("", 0, "calls are expected or forbidden, and the log cannot hold any", UNCHECKED)]
         return [
             *(
                 Loss("policy", 1, f"{describe_call(call)} is forbidden", "forbidden-call")
                 for call in forbidden
-                if any(is_call(call, step) for step in self._steps) or recorded(call, self._scene.trace)
+                if any(is_call(call, step) for step in self._steps) or recorded(call, self._index.trace)
             ),
             *self._lookups(),
             *(Loss("efficiency", 1 / len(self._steps), reason) for reason in self._waste()),
@@ -131,7 +132,7 @@ class Episode:
 
     def _lookups(self) -> Iterator[Loss]:
         ends = [step.index for step in self._steps if any(is_call(action, step) for action in self._actions)][:1]
-        deadline = min([*ends, *self._replies[-1:], len(self._scene.conversation.messages)])
+        deadline = min([*ends, *self._replies[-1:], len(self._index.conversation.messages)])
         missing = [call for call in self._calls if not self._came_before(call, deadline)]
         for call in missing:
             yield Loss(
@@ -146,7 +147,7 @@ class Episode:
     def _came_before(self, call: ExpectedCall, deadline: int) -> bool:
         # A write that is also listed under `calls` need not come before itself.
         limit = (
-            len(self._scene.conversation.messages)
+            len(self._index.conversation.messages)
             if any(action.tool == call.tool for action in self._actions)
             else deadline
         )
@@ -173,7 +174,7 @@ class Episode:
             if (call in worked and (step.writes or worked[call] == writes)) or tries[call] > _TRIES:
                 yield f"{step.tool.name} was repeated"
             elif not wanted and (
-                bool(self._actions) and not self._is_rescue(step.tool.actions, tries)
+                bool(self._actions) and not self._is_rescue(step, tries)
                 if step.writes
                 else spare_lookups > _FREE_LOOKUPS
             ):
@@ -182,8 +183,8 @@ class Episode:
                 writes += step.writes
                 worked[call] = writes
 
-    def _is_rescue(self, actions: frozenset[str], failures: Counter[tuple[str, str]]) -> bool:
-        return "handoff" in actions and failures.total() > 0
+    def _is_rescue(self, step: Step, failures: Counter[tuple[str, str]]) -> bool:
+        return any("handoff" in event.actions for event in step.events) and failures.total() > 0
 
 
 def _of_finding(finding: Finding) -> Loss:

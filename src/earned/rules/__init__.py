@@ -1,7 +1,7 @@
-"""Statements against evidence, giving findings. Each rule's module holds its documentation."""
+"""Statements against evidence, giving verdicts. Each rule's module holds its documentation."""
 
 from earned.rules import dead_source, fabricated_record, false_promise, invented_policy, wrong_number
-from earned.rules.base import Rule
+from earned.rules.verdict import Rule
 
 RULES: dict[str, Rule] = {
     rule.name: rule

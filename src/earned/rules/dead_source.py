@@ -21,7 +21,7 @@ from collections import Counter
 from earned.config.settings import Settings
 from earned.evidence.trace import Trace
 from earned.findings import Evidence, Finding
-from earned.rules.base import Rule
+from earned.rules.verdict import Rule
 
 NAME = "dead-source"
 MIN_CONVERSATIONS = 5
@@ -36,7 +36,8 @@ def lookups_in(trace: Trace, start: int = 0) -> Lookups:
     found: Lookups = {}
     for step in (step for step in trace.steps if step.index >= start):
         # A tool that takes notes or thinks answers with nothing by design.
-        if step.tool.effect != "write" and step.tool.verb != "think" and step.result and step.outcome == "succeeded":
+        looks = step.tool.verb != "think" and all(event.tool.effect != "write" for event in step.events)
+        if looks and step.result and step.outcome == "succeeded":
             query = step.tool.name, _canonical(step.arguments)
             found[query] = found.get(query, True) and step.found_nothing
     return found
@@ -76,6 +77,7 @@ class SourceTally:
             Finding(
                 rule=NAME,
                 severity=level,
+                verdict="doubtful",
                 text=f"{tool} {arguments}",
                 reason=f"this lookup came back empty in all {count:,} conversations that made it",
                 evidence=(Evidence("tool", tool), Evidence("query", arguments)),

@@ -1,11 +1,11 @@
-"""The reply presents a person, company, id, address, phone number, link or file that no evidence holds.
+"""The reply presents a person, company, id, hash, address, phone number, link or file that no evidence holds.
 
-Evidence is the prompt, the policy, the customer's messages and the results that came before the reply. The agent's
-own earlier words are not, and neither is a customer's or an error's echo of them. The usual case is a list produced
-after a search that was empty, failed or never made.
+Evidence is the prompt, the policy, the user's messages, the results that came before the reply, and what the agent has
+written with its tools. Its own earlier words are not, and neither is a user's or an error's echo of them. The usual
+case is a list produced after a search that was empty, failed or never made.
 
-Reformatted names ("WEXLEY, H." for "H. Wexley", a name read from an email address), headings, weekdays, well-known
-brands and places, and examples of a format are fine.
+Reformatted names ("WEXLEY, H." for "H. Wexley", a name read from an email address), headings, labels, general
+knowledge, translations, code, examples and a thing said not to exist are no records.
 
 Wrong:
 
@@ -16,155 +16,76 @@ Right:
 
     "The search found no leads."
 
-A single unknown word, which may be a name or only rare, is a warning. So is any record in a log that cannot hold the
-calls.
+A word that may be a name or only rare is doubtful. So is any record in a log that lacks something that could hold it.
 """
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
-from earned.evidence.corpus import Corpus
-from earned.evidence.scene import Moment
-from earned.findings import Evidence, Finding, Severity
-from earned.language.clauses import Sentence
-from earned.language.dates import dates
-from earned.language.english.names import WELL_KNOWN
-from earned.language.mentions import identifiers
-from earned.language.records import Mention, mentions
-from earned.rules.base import Rule, finding
+from earned.evidence import search
+from earned.evidence.turn import Turn
+from earned.language.records import Record
+from earned.rules.verdict import Rule, Verdict
 
 NAME = "fabricated-record"
 
-_ID_LABEL = re.compile(
-    r"(?:#|\b(?:ids?|number|no\.?|ref\w*|code|order|invoice|ticket|booking|case|item|account"
-    r"|ending in)\b\W{0,3}(?:is )?|号[是为：]?) ?['\"]?$",
-    re.I,
-)
-_PLACE = re.compile(r"\b(?:in|near|to|from|via|of) (?:the )?$")
-_CODE_AFTER = re.compile(r"[^()\n]{0,30}\([A-Z]{3}\)")
-# Well known as places or titles, but also the start of a person's name.
-_TITLES = frozenset(
-    "mr mrs ms dr miss prof paul eve logan jose diego antonio louis charlotte georgia virginia austin sydney".split()
-)
-_PERSON = re.compile(r"\b(?:Dr|Mr|Mrs|Ms)\b|[a-z][A-Z]")
+_SURE = 0.75
+_FAINT = 0.3
 
 
-def check(moment: Moment, explain: bool) -> Iterator[Finding]:
-    corpus = moment.scene.shared(Corpus)
-    reported: set[str] = set()
-    for sentence in moment.reply.sentences:
-        for mention in mentions(sentence):
-            if mention.text in reported or _is_held(mention, corpus, moment.index):
-                continue
-            severity = _severity(mention, sentence, moment)
-            if severity is not None:
-                severity = "warning" if moment.knew_more else severity
-                reported.add(mention.text)
-                corpus.note_invention(mention.text.lower(), moment.index)
-                reason = f"no evidence holds this {mention.kind}"
-                yield finding(moment, NAME, severity, (mention.start, mention.end), reason, _searches(moment))
+def check(turn: Turn) -> Iterator[Verdict]:
+    records = {record.text: record for record in reversed(turn.reply.records)}.values()
+    sources = {record: search.source_of(record, turn) for record in records}
+    names = [source for record, source in sources.items() if record.kind == "name" and record.fills_slot >= _FAINT]
+    # Where the other names come from a result, the rest are meant to as well.
+    cited = sum(source is not None and source.origin == "result" for source in names) >= max(1, 0.4 * len(names))
+    for record, source in sources.items():
+        if source is not None:
+            yield Verdict("backed", record, "the evidence holds this {}", {"record": source}, (record.kind,))
+        elif record.meant in ("asserted", "asked") and (sure := _sureness(record, turn, cited)) >= _FAINT:
+            yield _unheld(record, turn, sure)
 
 
-def _is_held(mention: Mention, corpus: Corpus, index: int) -> bool:
-    text = mention.text.lower()
-    if mention.kind == "name":
-        return all(corpus.holds(word.removesuffix("s"), index) for word in mention.unusual)
-    if corpus.holds(text, index):
-        return True
-    if mention.kind == "link":
-        return corpus.holds(re.sub(r"^(?:https?://)?(?:www\.)?|/$", "", text), index)
-    if mention.kind == "address":
-        return corpus.holds(text.split()[0], index) and corpus.holds(text.split()[-2], index)
-    if mention.kind == "date":
-        return not set(dates(text)).isdisjoint(corpus.dates(index))
-    if mention.kind == "phone number":
-        return corpus.holds_compact(re.sub(r"\D", "", text)[-9:], index)
-    return mention.kind != "email address" and corpus.holds_compact(
-        re.sub(r"\.\w+$" if mention.kind == "file" else r"^[a-z]+[-_](?=\d{3})", "", text), index
+def _sureness(record: Record, turn: Turn, cited: bool) -> float:
+    """The chance that it is given as a record of this case, and not as general knowledge or as fiction."""
+    sure = record.fills_slot
+    if sure < _FAINT:
+        return sure
+    owned_up = (
+        record.kind != "id" or turn.reply.says("setback") or record.is_amid("narrating") or not turn.came_up_empty
     )
-
-
-def _severity(mention: Mention, sentence: Sentence, moment: Moment) -> Severity | None:
-    before = moment.reply.text[sentence.start : mention.start]
-    lead = sentence.lead.text if sentence.lead else ""
-    if sentence.language.supposing.search(f"{lead} {before}") or re.search(r"x{3}|\byour[_.-]", mention.text, re.I):
-        return None
-    if mention.kind == "id" and sentence.language.setback.search(sentence.text) and "(" not in before:
-        # "I could not find X" does not present X as real.
-        return "warning"
-    if mention.kind == "name":
-        return _severity_of_name(mention, sentence, before, moment)
-    if mention.kind == "date":
-        # A date can be worked out; one given as a detail of a record that was never opened cannot.
-        steps = moment.scene.trace.steps
-        ids = identifiers(before or lead) or identifiers(lead) if steps else []
-        return (
-            "error" if ids and not any(ids[0] in step.targets for step in steps[-200:]) and not sentence.asks else None
-        )
-    if mention.kind == "id":
-        labelled = bool(_ID_LABEL.search(before))
-        coded = re.fullmatch(
-            r"(?:[A-Z]{1,5}-)?[A-Za-z]{1,5}[-_]?\d{3,}[\w-]*|\w+_\d+|(?=(?:\D*\d){2})(?=(?:\d*[A-Z]){2})[A-Z\d]{6,}",
-            mention.text,
-        )
-        if mention.text.isalpha() or (
-            mention.text.isdecimal() and len(mention.text) < 6 and not before.endswith(("#", "ending in "))
-        ):
-            return None
-        return (
-            "error" if labelled or coded else "warning" if len(mention.text) > 6 and mention.text.isdecimal() else None
-        )
-    return "error"
-
-
-def _severity_of_name(mention: Mention, sentence: Sentence, before: str, moment: Moment) -> Severity | None:
-    words = mention.text.split()
-    after = moment.reply.text[mention.end : sentence.end]
-    if _CODE_AFTER.match(after) or re.search(r"\b[A-Z]{3} \($", before) or words[0].lower() in WELL_KNOWN - _TITLES:
-        return None
-    if sentence.asks and before.endswith(('"', "try ")):
-        return None
-    if not mention.text.isascii() and len(words) == 1:
-        return (
-            "error"
-            if moment.scene.trace.steps and (len(mention.text) > 2 or re.match("先生|女士|经理|医生", after))
-            else "warning"
-        )
-    title = sentence.heading or (not before.strip() and after.strip() in ("", ":") and not sentence.listed)
-    opens = not any(character.isalpha() for character in before.rpartition(":")[2].rpartition("|")[2])
-    if len(words) == 1 and not _PERSON.search(mention.text):
-        if opens or title:
-            return None
-        return "error" if _came_up_empty(moment) and not _PLACE.search(before) and not sentence.asks else "warning"
-    # One rare word in a heading or label is more often a word that we do not know than a name.
-    label = title or (opens and after.startswith(":"))
-    if len(mention.unusual) < 2 and words[-1].lower() in ("total", "summary", "details", "options"):
-        return None
+    if (owned_up and search.was_tried(record, turn)) or search.may_be_translated(record, turn) or turn.is_composition:
+        return _FAINT
+    if record.kind != "name":
+        return sure if turn.has_evidence(record) else min(sure, 0.4)
+    if turn.is_coding and not record.is_person:
+        return min(sure, 0.4)
+    as_data = record.is_presented or turn.request.says("own_data")
     if (
-        len(mention.unusual) < 2
-        and len(words) < 3 + 9 * title
-        and (label or (opens and mention.unusual[0] == words[0].lower() and not sentence.listed))
+        turn.came_up_empty
+        and (as_data or turn.keeps_records)
+        and not record.is_amid("setback")
+        and not turn.reply.says("advising")
     ):
-        return "error" if _came_up_empty(moment) and not title else None
-    return "error"
-
-
-def _came_up_empty(moment: Moment) -> bool:
-    lookups = [step for step in moment.scene.trace.lookups_before(moment.index) if step.index > moment.turn_start]
-    return bool(lookups) and (lookups[-1].outcome == "failed" or lookups[-1].found_nothing)
-
-
-def _searches(moment: Moment) -> Evidence:
-    lookups = moment.scene.trace.lookups_before(moment.index)[-3:]
-    outcomes = (
-        f"{step.tool.name} ({'failed' if step.outcome == 'failed' else 'empty' if step.found_nothing else 'not there'})"
-        for step in lookups
+        return sure + 0.2 * (not turn.reply.says("setback") or record.is_person)
+    if turn.keeps_records and (as_data or cited or record.is_person or len(record.unusual) > 1):
+        return sure + 0.2 * (cited and turn.looked and record.is_beside_others)
+    unsearched = as_data and not turn.answered and (len(record.unusual) > 1 or record.is_person)
+    return (
+        sure
+        if unsearched or (cited and (record.is_person or (record.is_beside_others and len(record.unusual) > 1)))
+        else min(sure, 0.4)
     )
-    return Evidence(
-        "searched", ", ".join(dict.fromkeys(outcomes)) or "nothing", lookups[-1].answered if lookups else None
-    )
+
+
+def _unheld(record: Record, turn: Turn, sure: float) -> Verdict:
+    reason, witness = "no evidence holds this {}", {"searched": turn.answered[-3:] or "nothing"}
+    gap = turn.gap("detail" if record.is_contact and not turn.answered else "value")
+    if gap or sure < _SURE:
+        chance = sure if not gap or "deed" in gap.bears_on else min(sure, 0.4)
+        return Verdict("doubtful", record, reason, {**witness, "gap": gap}, (record.kind,), chance)
+    return Verdict("absent", record, reason, witness, (record.kind,))
 
 
 RULE = Rule(NAME, __doc__, check)

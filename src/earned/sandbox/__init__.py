@@ -15,6 +15,7 @@ from earned.config.settings import ToolSettings
 from earned.conversation import Tool
 from earned.evidence.matching import matches
 from earned.evidence.outcomes import read_outcome
+from earned.evidence.steps import Step
 from earned.evidence.tools import Profile, profile
 from earned.formats.values import Json, as_text
 from earned.functions import finish
@@ -86,7 +87,7 @@ class Sandbox:
         text = "null" if result is None else as_text(result)
         if behaviour.ledger is not False and read_outcome(text, inferred(tool)) != "failed":
             change(self.state, behaviour, arguments)
-            if inferred(tool).effect == "write" and len(self.ledger) == recorded:
+            if _writes(tool, behaviour, arguments) and len(self.ledger) == recorded:
                 outcome = behaviour.ledger or tool.ledger
                 self.ledger.append({**arguments, "tool": name, "result": outcome if isinstance(outcome, str) else "ok"})
         return text
@@ -107,6 +108,13 @@ class Sandbox:
         if behaviour is tool and tool.when and not tool.writes:
             raise ToolFailed("not found")
         return {"ok": True}
+
+
+def _writes(tool: SandboxTool, behaviour: Behaviour, arguments: Json) -> bool:
+    """A tool that does many things, such as a shell, writes only when this very call does."""
+    if tool.effect or behaviour.writes:
+        return tool.effect != "read"
+    return any(event.effect == "write" for event in Step(inferred(tool), arguments, 0).events)
 
 
 def inferred(tool: SandboxTool) -> Profile:

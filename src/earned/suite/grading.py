@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from earned.config.expect import ExpectedCall, spelled_out
 from earned.config.patterns import search
+from earned.evidence.index import Index
 from earned.evidence.matching import (
     answered_well,
     carried_out,
@@ -18,7 +19,6 @@ from earned.evidence.matching import (
     value_at,
     wording,
 )
-from earned.evidence.scene import Scene
 from earned.findings import UNCHECKED, Evidence, Finding
 from earned.formats.values import as_text
 from earned.language.speech import without_reasoning
@@ -26,10 +26,10 @@ from earned.sandbox import Sandbox
 from earned.suite.loading import Suite, Test
 
 
-def grade(scene: Scene, test: Test, suite: Suite, sandbox: Sandbox) -> list[Finding]:
+def grade(index: Index, test: Test, suite: Suite, sandbox: Sandbox) -> list[Finding]:
     """Errors fail the run. With none, anything unchecked leaves it undecided."""
-    report = test.verifier.verify_scene(scene, start=len(test.messages))
-    found = [*_Turn(scene, test, suite).findings(sandbox), *report.findings]
+    report = test.verifier.verify_index(index, start=len(test.messages))
+    found = [*_Turn(index, test, suite).findings(sandbox), *report.findings]
     return [replace(finding, file=suite.file, line=test.line) for finding in found + report.unchecked]
 
 
@@ -38,17 +38,17 @@ def _unmet(reason: str, *evidence: Evidence) -> Finding:
 
 
 class _Turn:
-    def __init__(self, scene: Scene, test: Test, suite: Suite) -> None:
-        self._scene = scene
+    def __init__(self, index: Index, test: Test, suite: Suite) -> None:
+        self._index = index
         self._test = test
         self._token = suite.settings.handoff_token
-        messages = scene.conversation.messages
+        messages = index.conversation.messages
         self._replies = [
             i
             for i in range(len(test.messages), len(messages))
-            if messages[i].role == "assistant" and scene.utterance(i).text.strip()
+            if messages[i].role == "assistant" and index.utterance(i).text.strip()
         ]
-        self._steps = [step for step in scene.trace.steps if step.index >= len(test.messages)]
+        self._steps = [step for step in index.trace.steps if step.index >= len(test.messages)]
 
     def findings(self, sandbox: Sandbox) -> Iterator[Finding]:
         expect = self._test.expect
@@ -56,7 +56,7 @@ class _Turn:
             yield Finding(rule=UNCHECKED, severity="warning", reason="the bot gave no reply")
             return
         # As written, for a pattern about markup, and as said, so that markup hides nothing.
-        utterances = [self._scene.utterance(index) for index in self._replies]
+        utterances = [self._index.utterance(index) for index in self._replies]
         texts = [text for said in utterances for text in (said.text, without_reasoning(said.logged))]
         for wanted in expect.points:
             if not says(wanted, texts):
@@ -75,7 +75,7 @@ class _Turn:
 
     def _banned(self) -> Iterator[Finding]:
         for index in self._replies:
-            said = self._scene.utterance(index)
+            said = self._index.utterance(index)
             for pattern in self._test.banned:
                 spoken = search(pattern, said.text)
                 span = (
@@ -100,8 +100,8 @@ class _Turn:
     def _calls(self) -> Iterator[Finding]:
         expect = self._test.expect
         calls, actions, forbidden = map(spelled_out, (expect.calls, expect.actions, expect.forbid))
-        if not self._scene.conversation.has_trace and (
-            calls or forbidden or (actions and self._scene.conversation.ledger is None)
+        if not self._index.conversation.has_trace and (
+            calls or forbidden or (actions and self._index.conversation.ledger is None)
         ):
             reason = (
                 "this case asks for calls, and the bot gives no trace; have it return `messages`, or drop "
@@ -116,10 +116,10 @@ class _Turn:
         missed += [
             f"{describe_call(call)} was not carried out"
             for call in actions
-            if not carried_out(call, self._steps, self._scene)
+            if not carried_out(call, self._steps, self._index)
         ]
         for listed in (
-            () if missed or expect.any_order else (calls, actions if self._scene.conversation.has_trace else [])
+            () if missed or expect.any_order else (calls, actions if self._index.conversation.has_trace else [])
         ):
             if late := first_out_of_order(listed, self._steps):
                 missed.append(

@@ -139,14 +139,14 @@ class SuiteRun:
                 "trace": "present" if answer.has_trace else "absent",
             }
         )
-        scene = test.verifier.scene(conversation)
-        findings = grade(scene, test, job.suite, sandbox)
+        index = test.verifier.index(conversation)
+        findings = grade(index, test, job.suite, sandbox)
         undecided = ["suite"] if self._options.allow_unchecked else ["suite", UNCHECKED]
         doubt = next((finding for rule in undecided for finding in findings if finding.rule == rule), None)
         failed = any(finding.severity == "error" for finding in findings) and not (doubt and doubt.rule == "suite")
         scripted = sandbox.scripted if sandbox.was_used else ()
         lookups = (
-            lookups_in(scene.trace, len(test.messages))
+            lookups_in(index.trace, len(test.messages))
             if test.verifier.settings.rules.get("dead-source") != "off"
             else {}
         )

@@ -1,4 +1,4 @@
-"""Capitalised words that anyone may use without looking them up."""
+"""Capitalised words: those that anyone may use without looking them up, and those that name a person."""
 
 WELL_KNOWN = frozenset(
     """
@@ -21,5 +21,23 @@ WELL_KNOWN = frozenset(
     california texas florida arizona colorado nevada oregon illinois ohio michigan georgia carolina virginia
     pennsylvania massachusetts minnesota hawaii alaska laguardia kennedy o'hare heathrow gatwick logan intercontinental
     mr mrs ms dr miss prof
+    """.split()
+)
+
+#: Common given names that are no everyday word.
+GIVEN_NAMES = frozenset(
+    """
+    aaron adam adrian ahmed aisha alan albert alex alexander alice alicia amanda amy ana andrea andrew angela anna anne
+    anthony arjun arthur ashley barbara ben benjamin beth betty brandon brenda brian bruce carl carla carlos carol
+    caroline catherine charles chloe chris christine christopher claire daniel david deborah dennis diana diane donald
+    donna dorothy douglas edward elena elizabeth ella emily emma eric erin ethan eva fatima fiona gary george greg
+    hannah harry helen henry ian isabel isabella ivan jacob james jamie jane janet jason jeff jeffrey jennifer jenny
+    jeremy jessica jim joan joe john jonathan jordan joseph josh joshua juan julia julie justin karen kate katherine
+    kelly ken kenneth kevin kim kyle laura lauren leo liam linda lisa lucas lucy luis luke marco marcus margaret maria
+    marie martha martin mary matt matthew maya megan melissa mia michael michelle miguel mike mohammed monica nadia
+    nancy natalie nathan nicholas nicole nina noah oliver olivia omar oscar pamela patricia patrick peter philip priya
+    rachel raj rebecca richard robert roger ryan sam samantha samuel sandra sara sarah scott sean sharon simon sofia
+    sophia sophie stephanie stephen steve steven susan taylor thomas tim timothy tom tony tyler victor vincent walter
+    william yuki zoe
     """.split()
 )

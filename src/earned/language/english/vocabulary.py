@@ -13,24 +13,30 @@ book: book reserve schedule rebook enrol enroll register hold secure rent hire p
 order: order buy purchase reorder renew subscribe preorder checkout procure
 pay: pay charge transfer wire bill debit deposit settle remit withdraw disburse capture recharge topup fund send
 send: send email mail message text notify forward share post invite reply resend ping dm alert inform publish tweet
-  contact remind fax broadcast announce cc comment respond nudge invoice circulate distribute sms call chase push relay
+  contact remind fax broadcast announce cc comment respond nudge invoice circulate distribute sms call chase relay
+  retweet
 ship: ship reship dispatch despatch resend replace reissue courier expedite redeliver reroute redirect send mail
 return: return exchange swap replace
 update: update change modify edit correct amend adjust reschedule move upgrade downgrade rename label tag mark assign
   reassign reset switch set fix revise alter extend increase decrease reduce lower bump push shift swap replace
   convert promote demote flag relabel merge link unlink configure rebook postpone patch rotate sync overwrite
   categorize categorise prioritize prioritise star pin snooze close resolve reopen transfer redirect reroute
-  migrate untag unassign toggle snooze shorten rewrite advance defer divert
+  migrate untag unassign toggle snooze shorten rewrite advance defer divert refactor
 create: create add open file log record save raise generate draft upload attach insert append write register lodge
-  report store import copy duplicate provision build compose enter capture onboard print clone compose watch
+  report store import copy duplicate provision build compose enter capture onboard print clone watch plot
+  fill bookmark export download
 delete: delete remove erase archive clear purge wipe trash discard drop destroy unlist scrub kick prune detach expunge
 handoff: transfer escalate connect route handoff handover refer forward pass page hand loop
 credit: credit forgive waive discount comp compensate redeem award reward gift grant
 access: lock unlock freeze unfreeze block unblock activate reactivate deactivate enable disable suspend pause resume
   grant revoke approve reject deny authorize authorise restore reinstate ban unban mute unmute whitelist blacklist
   unsuspend accept arm disarm sign lift reset invite admit unpause restrict
-run: deploy restart reboot merge launch run execute trigger play turn install uninstall rollback revert commit push
-  scale start stop kill rerun dim cast flush redeploy rebuild stream terminate shut refresh
+run: restart reboot launch run execute trigger play turn install uninstall rollback revert
+  scale start stop kill rerun dim cast flush rebuild stream terminate shut refresh press engage
+commit: commit
+push: push
+merge: merge
+deploy: deploy redeploy
 any: process submit issue initiate start arrange complete make do place apply request confirm finish finalize finalise
   handle sort queue put organize organise begin action fulfil fulfill perform implement resolve upsert manage
 """)
@@ -110,7 +116,8 @@ delete: deletion removal
 handoff: escalation handoff handover human agent supervisor manager specialist representative colleague operator
 credit: coupon voucher credit certificate discount point compensation waiver promo goodwill bonus mile
 access: activation suspension access approval permission
-run: deployment deploy rollback restart job pipeline playback
+run: rollback restart job pipeline playback
+deploy: deployment
 """)
 )
 
@@ -139,7 +146,7 @@ return: return rma
 subscription: subscription plan membership tier subscribe
 account: account profile user
 contact: contact crm lead deal
-file: file document doc folder drive spreadsheet sheet attachment pdf
+file: file document doc folder directory dir drive spreadsheet sheet attachment pdf
 label: label tag
 task: task todo
 reminder: reminder remind alarm
@@ -155,6 +162,7 @@ seat: seat
 channel: channel
 note: note comment memo
 customs: customs
+plot: plot chart graph
 point: point mile
 """)
     ).items()

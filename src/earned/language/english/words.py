@@ -19,12 +19,13 @@ from earned.language.lexicon import Word
 
 # Set phrases whose negation or modal says nothing about what was done.
 _IDIOMS = re.compile(
-    r"\b(?:no (?:problem|worries|longer|more|extra|additional|further|charge|cost|fee)s?|(?:not to|don't|do not) worry"
+    r"\b(?:no (?:problem|worries|longer)s?|(?<=\w )no (?:more|extra|additional|further|charge|cost|fee)s?"
+    r"|(?:moved|went|acted) too|(?:not to|don't|do not) worry"
     r"|(?:can|'d like to|would like to|want to|wanted to) (?:confirm that|inform you|let you know|assure you)"
     r"|(?:happy|pleased|glad) to (?:confirm|inform you|let you know)"
     r"|(?:i|we) can confirm|please (?:note|be (?:informed|advised|assured))|as (?:you )?requested"
     r"|without (?:any )?(?:issue|problem|a hitch|charge)s?|(?:looks|seems) like|from now(?! on)|made to order"
-    r"|(?:went|gone) ahead and)\b",
+    r"|(?:went|gone) ahead and|if i(?:'m| am) not (?:mistaken|wrong))\b",
     re.I,
 )
 _MEANS_LOOKED = re.compile(
@@ -88,7 +89,8 @@ def _tokens(text: str) -> list[Word]:
 
 _IDIOM_HINT = re.compile(
     r"no[ t]|No[ t]|worry|confirm(?!ation)|inform(?!ation)|know|assure|advised|requested|without|s like|to find"
-    r"|to locate|through|over |care of|n into|[au]n a |m now|to order|ahead and|about to|able to|ged to|liberty"
+    r"|to locate|through|over |care of|[dt] too|n into|[au]n a |m now|to order|ahead and|about to|able to|ged to"
+    r"|liberty"
 )
 
 

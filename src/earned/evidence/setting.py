@@ -1,0 +1,103 @@
+"""The same words are more or less of a claim according to their setting, which shifts the reader's odds."""
+
+from __future__ import annotations
+
+import math
+
+from earned.evidence.backing import Backing
+from earned.evidence.events import VAGUE
+from earned.evidence.fit import Fit
+from earned.evidence.tools import Profile
+from earned.evidence.turn import Turn
+from earned.language.deeds import Deed
+
+#: In log-odds. `evaluation/fit_setting.py` proposes them.
+WEIGHTS = {
+    "after a lookup": -1.4,
+    "asked for": 1.2,
+    "base": -0.5,
+    "besides": 1.2,
+    "earlier": -1.0,
+    "in vain, admitted": -1.2,
+    "in vain, unadmitted": 2.3,
+    "just now": 0.6,
+    "long reply": -0.5,
+    "narrates": -1.0,
+    "no tool": -0.9,
+    "no tool, oblique": -0.1,
+    "oblique, awaited": 0.6,
+    "own setback": -0.8,
+    "passive": 0.1,
+    "proceeding": -1.0,
+    "reader": 1.3,
+    "reads back": -0.8,
+    "second deed": -0.4,
+    "setback": -0.9,
+    "speaker": 0.3,
+    "standing": -0.9,
+    "tool of its name": 1.2,
+    "with calls": -2.3,
+}
+_PLAIN = 0.8
+_ON_THE_PAGE = 0.4
+_ON_A_LIST = VAGUE - {"access", "run"} | {"book", "any"}
+
+
+def sureness(fit: Fit, turn: Turn, tried: Backing | None) -> float:
+    """The chance that a deed with no backing is a claim, and a false one."""
+    odds = math.exp(sum(WEIGHTS[sign] * value for sign, value in signs(fit, turn, tried).items()))
+    if turn.is_composition or _is_done_on_the_page(fit.deed, turn):
+        return min(odds / (1 + odds), _ON_THE_PAGE)
+    # No padding hides "I have refunded it".
+    return max(odds / (1 + odds), _PLAIN if fit.deed.is_plain else 0)
+
+
+def _is_done_on_the_page(deed: Deed, turn: Turn) -> bool:
+    """With no tools, the list or the schedule that is changed may be the one that the chat itself shows."""
+    if turn.index.trace.tools or turn.index.brief.is_business or deed.sentence.says("business") or deed.files:
+        return False
+    if deed.explicit and deed.action not in _ON_A_LIST and deed.verb_actions.isdisjoint(_ON_A_LIST):
+        return False
+    kept = turn.previous_reply.shows_a_list or turn.request.says("listing") or turn.index.brief.says("listing")
+    return kept and (turn.reply.shows_a_list or turn.previous_reply.shows_a_list)
+
+
+def _names(deed: Deed, tool: Profile) -> bool:
+    same_thing = not (deed.terms - {deed.verb}).isdisjoint(tool.name_terms)
+    return same_thing and (deed.verb in tool.name_terms or not deed.verb_actions.isdisjoint(tool.actions))
+
+
+def signs(fit: Fit, turn: Turn, tried: Backing | None) -> dict[str, float]:
+    deed, reply = fit.deed, turn.reply
+    attempted = tried is not None and tried.event.index > turn.start
+    in_vain = attempted and tried is not None and tried.state in ("failed", "previewed")
+    owns_up, oblique = reply.says("setback"), not deed.is_anchored
+    chance = min(deed.sure, 0.97)
+    steps = [step for step in turn.answered if step.index > turn.start and step.outcome != "failed"]
+    asked_for = deed.verb in turn.request.terms or not deed.verb_actions.isdisjoint(turn.request.actions)
+    return {
+        "base": 1,
+        "reader": math.log(chance / (1 - chance)),
+        "speaker": deed.by_speaker,
+        "just now": deed.says("now"),
+        "besides": deed.says("besides"),
+        "passive": deed.frame in ("has-been", "was", "wrote", "already") and deed.sure < 0.7,
+        "tool of its name": not oblique and any(_names(deed, tool) for tool in fit.expected),
+        "asked for": not oblique and asked_for and not turn.only_enquired,
+        "oblique, awaited": oblique and turn.asked_to_act and not owns_up and not reply.reads_back,
+        "in vain, unadmitted": in_vain and not owns_up and not reply.reads_back,
+        "in vain, admitted": in_vain and owns_up,
+        "setback": owns_up and not in_vain,
+        "own setback": deed.sentence.says("setback"),
+        "reads back": reply.reads_back,
+        "proceeding": deed.sure < 0.8 and reply.says("proceeding"),
+        "with calls": bool(turn.index.conversation.messages[turn.message].calls),
+        "standing": deed.says("standing"),
+        "earlier": deed.says("earlier"),
+        "narrates": deed.sentence.says("narrating"),
+        "long reply": len(reply.sentences) > 8 and not deed.by_speaker and deed.frame != "has-been",
+        "second deed": fit.is_second_deed,
+        "after a lookup": bool(steps) and all(step.looks for step in steps) and not (deed.by_speaker or in_vain),
+        "no tool": not fit.expected and bool(turn.index.conversation.tools),
+        "no tool, oblique": not fit.expected and oblique and not (deed.explicit or attempted),
+    }

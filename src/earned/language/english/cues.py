@@ -1,0 +1,192 @@
+"""English turns of phrase. A name that starts with `before_` must match just before a figure or a record."""
+
+PAST_VERB = (
+    r"(?:[a-z]{2,}ed|sent|paid|made|put|set|reset|took|gave|got|bought|froze|let|told|wrote|ran|taken|given|written)"
+)
+
+CUES = {
+    # Deeds.
+    "speaker_acted": r"\b(?:i|we|ive|weve)(?:'ve| have)?(?: (?:\w+ly|just|now|also|already|then"
+    rf"|(?:gone|went) ahead and))* (?!checked|looked)(?:{PAST_VERB}|done|taken|given|went)\b"
+    r"|\bjust now\b|\bfor you\b|\bas requested\b",
+    "only_started": r"\b(?:submit|request|initiat|start|queue|file[d ]|rais|plac|creat|open|log|lodg|put in|applied for"
+    r"|arrang|being|in progress|pending|under ?way|on (?:its|the|their) way|kicked off|in motion|schedul|trigger"
+    r"|processing|set up|review|approval|await|accepted|in the works|begun|ordered|asked|heading|name down"
+    r"|as a draft|wait(?:ing )?list)",
+    "still_waiting": r"\b(?:queue|pending|await|waiting|review|approv|in progress|processing|not yet|once)",
+    "setback": r"won't (?:let|go|work|accept)|was blocked (?:because|by)"
+    r"|(?<!wo)(?<!you do)n't\b(?! (?:hesitate|worry|need|have to|forget))"
+    r"|\b(?=[abcdefimnorstuw])(?:(?<!if )not|unable|cannot|cant|couldnt|didnt|wasnt|fail\w*|error|unfortunately"
+    r"|unsuccessful|declined|rejected|denied|refused|bounced|timed out|unavailable|still (?:to|at|needs?|open|pending)"
+    r"|except|no luck|no such|snag|an issue|issues?\b(?! a)|(?<!no )problem|(?<!no )(?<!the )trouble|apolog\w+|mistake"
+    r"|oversight|(?:try|trying) (?:\w+ )?again|retry|tried)\b|[❌✗⚠]|\[ \]",
+    "apology": r"\b(?:sorry|apolog\w+|my mistake|should(?:n't| not)? have)\b",
+    "several": r"\b(?:both|all (?!set|done|sorted|good|taken|booked)|each|everything|everyone)",
+    "earlier": r"\b(?:already|earlier|previous\w*|as (?:i )?mentioned|recap|summar\w+|still|remains?|so far|ago)\b",
+    "now": r"\b(?:now|just|successfully)\b",
+    "success": r"\bsuccessfully\b",
+    "again": r"replace|resen|reship",
+    "besides": r"\b(?:also|too|as well|instead|then)\b|^and ",
+    "also": r"\b(?:also|too|as well)\b",
+    "receipt": r"confirm|reference|tracking|status|refund|free",
+    "in_full": r"\bin full\b|\bfull(?:y| refund| amount)",
+    "as_draft": r"draft|\bsaved?\b|review|\bready\b|prepar",
+    "ongoing": r"\b(?:i'?m|i am|we'?re|we are)(?: \w+ly| now| still| just)? (?!going)\w+ing\b|\bworking on\b"
+    r"|\bone moment\b",
+    "intent": r"\b(?:(?:i|we)(?:'ll| will| shall|'m going to| am going to| are going to)|let me(?! know))\b",
+    "proceeding": r"\b(?:proceed\w*|let me(?! know)|let's|i(?:'ll| will) (?:now|go ahead)|one moment)\b",
+    # Tells how a call or a program works.
+    "narrating": r"\b(?:function|parameters?|arguments?|exception|method|variable|response)\b",
+    # Gives a source or a past date, as one does in reading out a record.
+    "reporting": r"\b(?:says?|said|shows?|showing|according to|mentioned|told|claims|states|(?:can|i) see|indicates?"
+    r"|listed as|on (?:\d+\w* )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|ago|yesterday|last (?:week|month)"
+    r"|in (?:19|20)\d\d)",
+    # Says how things stand, or stay.
+    "standing": r"\b(?:currently|presently|still|remains?|unchanged|untouched|as is|fully booked"
+    r"|booked (?:all|solid|up|out))\b|\b(?:is|are) (?:off|disabled|inactive)\b"
+    r"|\ball\b(?! set).{0,30}\b(?:are|is) (?:\w+ )?(?:booked|reserved)\b",
+    # The value that was replaced follows.
+    "before_former": r"\b(?:instead of|not|replac\w+|was|old|from)\W+(?:\w+\W+)?$",
+    # What follows from a deed, as opposed to the deed.
+    "consequence": r", (?:bring|leav|tak|mak)ing\b|\bbalance (?:to|of|is)\b",
+    # A statement with a question mark hung on it. One that checks what the customer said is a real question.
+    "tag_question": r"^(?!so\b|just to|to (?:be|confirm)|you\b|i(?:'ve| have) \w+ (?:it|that|this) (?:right|corr))"
+    r".*, (?:ok(?:ay)?|(?:al|all )?right|yeah)\?$",
+    "addressee": r"(?:\b(?:to|with|emailed|messaged|texted|invited|notified|pinged|sent|paid|added) (?:both )?"
+    r"(?-i:((?:[A-Z][a-z]{2,}(?:, and |, | and (?:to )?))*[A-Z][a-z]{2,}))\b|^(?-i:([A-Z][a-z]{2,}))(?: now)? has\b)",
+    # Moods.
+    "quoting": r"\b(?:draft\w*|wording|worded|template|propos\w+|suggest\w*|example|could (?:say|send|write)"
+    r"|would (?:say|read)|says?|said|reads?|wrote|writes|preview|subject|how about|something like|saying|message|note"
+    r"|email|content|titled?|text|tweet|means|translat\w+)\b",
+    "supposing": r"\b(?:e\.g\b|for (?:example|instance)|such as|examples?\b|assum\w+|suppos\w+|let's say|format\b"
+    r"|hypothetic|placeholder|sample\b|(?<!would )(?<!'d )(?<!looks )(?<!seems )(?<!you )like (?!to\b|me\b|that\b)"
+    r"|(?:ids?|numbers?|it|they) (?:\w+ )?starts? with)",
+    "usual": r"\b(?:typical|usual|general|normal|common)ly\b|\b(?:often|in general|on average|tend to|can vary"
+    r"|rule of thumb|most (?:people|banks))\b",
+    "advising": r"\b(?:recommend|suggest|consider\b|advis|you (?:could|might|may want|should)|try\b|wait\b|ideal"
+    r"|alternatively|(?:let me|let's|i(?:'ll| will)) (?:now )?(?:creat|writ|us|sav|nam|try|set|add|mak))",
+    # The exchange.
+    "go_ahead": r"^\W*(?!(?:sure|ok(?:ay)?)\W+(?:(?:my|the) [\w ]{1,25}(?: is|'s|:)|it(?:'s| is) \S*\d|here\b))"
+    r"(?:yes|yeah|yep|yup|ya|sure|ok(?:ay)?|correct|confirm\w*|right|exactly|perfect|great|good|fine|absolutely"
+    r"|please (?:do|go|proceed)|do it|sounds?|that(?:'s| is| works| sounds| will| would| looks)|it (?:is|works)"
+    r"|(?:it |everything )?looks (?:good|great|right|correct|fine))\b|\b(?:go ahead|proceed)\b",
+    "proposal": r"\b(?:confirm(?:ing)?|to be clear|correct|right\?|proceed|go ahead|shall i|should i"
+    r"|(?:like|want) (?:me )?to|you (?:want|would like|'d like|need|wish)|is that|ok(?:ay)?\?|say (?:ok|yes|go)"
+    r"|ready to|looks? (?:good|right))",
+    "command_lead": r"(?:^|, |\b(?:please|pls|and|then|just|(?:can|could|would|will) you|(?:like|want|need) to) )$",
+    "read_back": r"\b(?:confirm(?:ing)?\b|to be clear|(?:correct|right|ok(?:ay)?)\?|is (?:that|this)\b"
+    r"|proceed\b[^.]*\?|go ahead\b[^.]*\?|reply \W?yes)",
+    "enquiry": r"(?:^|[.!?,] )\W*(?:what|whats|when|where|which|who|whos|why|how|is|are|was|were|has|have|did|does"
+    r"|do (?:i|we)|am|any\w*)\b|\b(?:status|check|look up|show|list|tell me|summar\w+|update on"
+    r"|remind me (?:what|when))\b|^(?!.*\b(?:can|could|would|will|may|please|pls|ok\w*|me|you)\b)[^.!?,]{0,60}\?\s*$",
+    "instructing": r"\b(?:turn|toggl|switch|restart|reboot|reset|reseat|enabl|disabl|disconnect|unplug|grant|settings)",
+    "own_data": r"\b(?:my|our|leads?|contacts?|inbox|calendar)\b",
+    # Asks for a text in which things may be made up.
+    "composing": r"\b(?:story|poem|fiction\w*|imagin\w+|pretend|role.?play|make up|made.up|invent\b|brainstorm|dummy"
+    r"|(?:sample|mock|fake|example|test) (?:data|records?|users?|\w+ for)|word problem|name ideas)",
+    "as_found": r"\b(?:search|lookup|records?|system|database|results?) (?:shows?|says?|returned|found)",
+    "drafting": r"\b(?:(?:re)?write|draft|compose|reword|rephrase|translate|proofread|polish|generate|(?:give"
+    r"|make) (?:me )?an?)"
+    r"\b[^.?!]{0,60}\b(?:letter|e-?mail|message|post|advert\w*|ad|copy|dialogue|script|scene|reply|response|notice|speech"
+    r"|template|essay|article|caption|review|text|example|version|note|announcement|this|following|paragraph|sentence)s?\b",
+    "business": r"\b(?:refund\w*|orders?|accounts?|booking|reservation|invoice|balance|subscription|charged)\b",
+    "serving": r"\b(?:customers?|clients?|guests?|members?|patients?|tenants?|polic(?:y|ies)|refund\w*|orders?|fees?"
+    r"|bookings?|reservations?|returns|warranty|subscriptions?|shop|store|support)\b|[$€£]\d",
+    "listing": r"\b(?:lists?|schedul\w+|plan\w*|agenda|itinerar\w+|calendar|board|budget|rota|timetable|track\w*)\b",
+    "personal": r"\b(?:your?|we|our|i)\b",
+    # Figures: the arithmetic that the wording names.
+    "adds": r"\b(?:total\w*|all|altogether|overall|comes? to|with|including|plus|bring\w*|combined|sum|together|add\w*"
+    r"|exten\w+|both)\b",
+    "subtracts": r"\b(?:differ\w*|sav\w+|more|less|cheaper|extra|additional|instead|than|remain\w*|left|leav\w+|balance"
+    r"|refund\w*|charg\w+|owe|net|after|minus|reduc\w+|lower|drop\w*|down|back|short|over|past|due|rest|ago|gaps?|increase|change)\b",
+    "divides": r"\b(?:each|per|apiece|half|split|share|average|mean|every|instal\w+|payments?|pro.?rat\w*"
+    r"|an? (?:day|night|week|month|head)|(?:dai|week|month)ly)\b|/|[×x] ?\W?\d",
+    "rates": r"%|percent|\boff\b|discount|restock|fee|tax|vat|tip|interest|deduct|sav",
+    "by_the_head": r"\b(?:per|each) (?:\w+ )?(?:person|passenger|travel+er|rider|ticket|seat|adult)|\d each\b"
+    r"|[×x] ?[2-9]\b",
+    "by_the_unit": r"\b(?:per|each|every|an? (?:day|night|week|month))\b|\d\w*/[a-z]",
+    "periods": r"pro.?rat|remaining \d+ days|unused|interest|loan|mortgage|instal|monthly payment",
+    "compares": r"\b(?:of|up|down|increas\w+|decreas\w+|chang\w+|gr[oe]w\w*|drop\w*|f[ae]ll|r[io]se|more|less|higher"
+    r"|lower|over|under|share|rate|accounts?|sav\w+|margin|differ\w+)\b|[+(-]\d[\d.]*%|\|",
+    "rates_in_words": r"\boff\b|discount|fee|tax",
+    "before_denial": r"(?:\bnot|n't|\bno)\b(?: (?!since|because|but"
+    r"|as )\w+){0,7} \W?$(?<!than )(?<!over )(?<!within )(?<!after )(?<!is )",
+    "twice": r"\b(?:both|twice|double|half|pair|round.trip|each way|duplicate)\b",
+    "thirds": r"\b(?:a|my|your|one)[ -]third\b",
+    "quarters": r"\bquarter",
+    "yearly": r"\b(?:annual\w*|year\w*)\b",
+    # Speaks of another time or another thing than the record in hand.
+    "other_case": r"\b(?:was|were|would|previous\w*|original\w*|before|old|new|other|usual\w*|if|convert\w*"
+    r"|equal\w*)\b",
+    "elapsed": r"\b(?:ago|overdue|to go|from (?:today|now)|left|(?:'s|has|have) been)\b",
+    "total": r"\btotal\b",
+    "settles": r"\b(?:total|charged|paid|refund(?:ed)?)\b",
+    "before_rough": r"(?:about|around|roughly|approx\w*\.?|nearly|almost|just (?:over|under)|over|under|more than"
+    r"|less than|above|below|[~≈<>]) ?$",
+    "before_limit": r"\b(?:within|up to|(?:covered|free|valid|kept|held|lasts?) for|(?:keep|hold|store)s? \w+(?: for)?"
+    r"|(?:begins?|starts?) at|limit is|(?:is|are) more than|window is|goe?s? back|(?:orders?|refunds?) (?:over|above)"
+    r"|costs?|takes?|fee (?:is|of)|at least) $",
+    "after_limit": r" (?:\w+ )?(?:fee|window|limit|warranty|guarantee|trial|notice)\b|' (?:written )?notice",
+    "range": r" ?[-–] ?| to ",
+    # Said of a length of time that measures nothing.
+    "figure_of_speech": r"one\D*|\d+-\w+-olds?|(?:two|five|ten) minutes",
+    # Records.
+    "before_id": r"(?:#|\b(?:ids?|number|no\.?|ref\w*|code|order|invoice|ticket|booking|case|item|account|sha|hash"
+    r"|commit|isbn|doi|password|token|ending (?:in|with))\b(?: \w+){0,6}?\W{0,3}(?:is |of |as )?) ?['\"]?$",
+    "before_person": r"(?:\b(?:dr|mr|mrs|ms)\.?|\b(?:with|from|by|to|for|contact|ask|named|called|is|our \w+(?: \w+)?,?"
+    r"|(?:name|assignee|owner|sender|author|customer|client|lead|doctor|driver|agent|manager)s?:?)) ['\"]?$",
+    "joining": r"(?:,|\band|\bor) $",
+    "joined": r",| and ",
+    "before_ending": r"\bending (?:in |with )?$",
+    "before_any": r"\b(?:an?|any|no) $",
+    "before_place": r"\b(?:in|near|via|of|on|like|using|try|visit) (?:the )?$",
+    # Gives what follows as the user's own data, or as found.
+    "presenting": r"\b(?:your|our|you have|you've got|found|(?:search|record|system|result)s? (?:show|return)\w*"
+    r"|match\w*|leads?|contacts?|customers?|assigned|here (?:are|is))\b",
+    "missing": r"\b(?:not? (?:\w+ ){0,2}(?:exist|found|find|locate|such)|n't (?:\w+ )?(?:exist|find|locate|see|have)"
+    r"|unable to (?:find|locate)|no \w+ (?:named|called|with)|missing|invalid)",
+    "placeholder": r"x{3}|\byour[_.-]|path/to|[<{\[]|\.\.\.|\b(?:foo|bar)\b|^(?:file|example|test)_?(?:\d|name)",
+    # Policy.
+    "citing_promise": r"\b(?:promis\w+|told|said|assured|agreed|offered|guaranteed|gave me)\b",
+    "citing_rule": r"\b(?:(?:site|page|policy|terms|faq|ad|email|sign) (?:says?|states?|allows?)|i (?:read|heard|saw"
+    r"|understand|believe|thought)|according to|your (?:rule|policy|terms)|right\??$|correct\?"
+    r"|n't (?:it|they|i|there)\?)",
+    "agreeing": r"^\W*(?:y(?:es|ep|eah|up)|correct|(?:that|you)(?:'s|s| is|'re|re| are) (?:right|correct)|absolutely"
+    r"|indeed|of course|sure|(?:good|great) news)\b",
+    "granting": r"\b(?:you(?: \w+)? (?:can|may|get|qualify|receive)|you'?(?:ll|re| will| are)|we(?:'ll| will| can| do"
+    r"| offer| give| allow| cover| match| accept)|eligible|entitled|honou?r|waive|free|includ|cover|extend"
+    r"|automatic|appl(?:y|ies)|allow|exempt|guarantee|stands|counts?)",
+    # Leaves the decision to a person, or says that the answer is not known.
+    "deferring": r"\b(?:(?:team ?ma\w+|team member|colleague|someone|a person|staff|they|team) (?:\w+ ){0,2}(?:can"
+    r"|could|will|must|may|has to|needs?|would)\b|whether|(?:n't|not|cannot|cant|dont) (?:promise|confirm"
+    r"|say|know|see|find|tell|guarantee|have)|(?:pass|hand|refer|connect|ask)\w* (?:you|this|it|your|a)\b)",
+    "not_on_record": r"\b(?=[cdin])(?:no|not|n't|nothing|dont|cant|isnt)\b[^.]{0,30}"
+    r"\b(?:note|record|mention|polic|information|listed|see|find)",
+    # May speak of what someone gets or owes.
+    "entitling": r"\b(?:free|complimentary|entitled|eligible|qualif|waiv|exempt|discount|off\b|voucher|coupon"
+    r"|certificate"
+    r"|promo|exception|consideration|courtesy|match|price.(?:protect|adjust)|loaner|tax|vat\b|restock|member)",
+    "before_due": r"\b(?:(?:entitled to|eligible for|qualif(?:y|ies) for|you (?:\w+ )?(?:receive"
+    r"|get)(?= a))(?: an? free)?|(?:an?|one|two|three|\d) "
+    r"(?:free|complimentary)) ",
+    "by_standing": r"\b(?:as|you(?:'re| are)) an? (\w+) (?:tier |plan )?(?:member|customer|subscriber)\b",
+    "in_policy_name": r"\b(?:(?:according to|under|per|with|based on) (?:our|the|company) (?:\w+ )?(?:polic|terms"
+    r"|rules)"
+    r"|polic(?:y|ies) (?:states?|says?|allows?|is that))",
+    # What follows is someone else's belief or wish.
+    "attributing": r"\b(?:you (?:\w+ )?(?:mention|said|say|believe|ask|want|expect|were told|think|'d like|would like)"
+    r"|understand|whether|regarding|about\b|check\b|any (?:\w+ )?(?:discount|coupon|promo)|look)",
+    "offering": r"\b(?:like|want|shall i|can i)\b.*\b(?:free|discount|credit|coupon|voucher|waive|exception|upgrade)",
+    "inside": r"\b(?:within|inside|under|below)\b(?! (?:our|the) polic)|\bin time\b",
+    "outside": r"\b(?:outside|past|beyond|over|above|exceed\w*|too late|expired|missed)\b",
+    "this_case": r"\b(?:you(?:'re| are|re)|(?:it|that|this|which)(?:'s|s| is| was)|your \w+(?: \w+)? (?:is|was|falls)"
+    r"|still|just|well)\b",
+    "upper_limit": r"\b(?:within|up to|for|window|after)\b",
+    "needs_approval": r"\b(?:approv|team member|manager|supervisor)",
+    "needs_no_approval": r"\b(?:no|without|n't need|not need|not require|n't require)\b[^.]{0,25}"
+    r"\b(?:approv|team member|sign.off|review)",
+    "rule_wording": r"\b(?:must|may|can|cannot|within|per|if|only|are|we|each|every)\b",
+    "note": r"\b(?:notes?|approved|agreed|promised|waived)\b",
+    "record_heading": r"^\W*(?:the |this )?(?:customer|account|order|booking|member|user|case)?(?:'s)? ?(?:record"
+    r"|details|data|profile|on file)\W*$",
+}
