@@ -61,6 +61,22 @@ def scaling(folder: Path, options: argparse.Namespace) -> Iterator[str]:
     yield f"10,000 turns in one conversation against 1,000: {seconds(1, 10_000) / seconds(1, 1000):.1f} times the time"
 
 
+def reply(folder: Path, options: argparse.Namespace) -> Iterator[str]:
+    chance = random.Random(1)
+    words = "the refund has been sent and I cancelled order A-1001 for Corvin Talvik in 5 days at $12".split()
+    kinds = {
+        "English with no punctuation": lambda size: " ".join(chance.choices(words, k=10 * size)),
+        "Chinese claims": lambda size: "".join(f"已为您退款{number}.5元，" for number in range(size)),
+    }
+    for kind, text_of in kinds.items():
+        times = []
+        for size in (10, 400, 4000):
+            began = time.process_time()
+            earned.check([{"role": "user", "content": "Refund it"}, {"role": "assistant", "content": text_of(size)}])
+            times.append(time.process_time() - began)
+        yield f"{kind}, ten times as long: {times[2] / times[1]:.1f} times the time"
+
+
 def large(folder: Path, options: argparse.Namespace) -> Iterator[str]:
     spent = cost([*CHECK, write_log(folder / "log.jsonl", 100_000)], repeats=1)
     yield f"100,000 conversations: {spent.seconds:.0f} s, {spent.mib:.0f} MiB"
@@ -77,7 +93,7 @@ def jobs(folder: Path, options: argparse.Namespace) -> Iterator[str]:
     yield f"two jobs are {gains[2]:.2f} times as fast as one ({gains[0]:.2f} to {gains[-1]:.2f}), with the same output"
 
 
-MEASURES = {measure.__name__: measure for measure in (peer, start, scaling, large, jobs, newest)}
+MEASURES = {measure.__name__: measure for measure in (peer, start, scaling, reply, large, jobs, newest)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

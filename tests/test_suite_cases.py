@@ -1,11 +1,14 @@
 """What a case can expect, and what a suite must look like."""
 
+import msgspec
 import pytest
 from helpers import write
 from server import call
 from suites import CASE, SEARCH, steps, suite
 
 from earned.config.patterns import search
+from earned.config.sandbox import SandboxTool
+from earned.sandbox import Sandbox
 from earned.suite.lists import LISTS
 
 LOOKUP = call("mail_search", query="label:lead", limit=5)
@@ -180,3 +183,14 @@ def test_an_expected_state_may_be_named_by_its_path(cli, serve, status, code):
     case = {"name": "a", "user": "Hi", "expect": {"state": {"orders.A-1.status": status}}}
     suite(serve("Hello."), case, state={"orders": {"A-1": {"status": "open"}}})
     assert cli("test", "--runs", 1).code == code
+
+
+@pytest.mark.parametrize(("command", "rows"), [("mailer search --query dana", 0), ("mailer send --to dana", 1)])
+def test_a_shell_tool_is_recorded_by_what_each_call_does(command, rows):
+    branches = [
+        {"with": {"command": {"contains": "search"}}, "returns": []},
+        {"with": {"command": {"contains": "send"}}, "returns": {"id": "m2"}, "ledger": "sent"},
+    ]
+    sandbox = Sandbox([msgspec.convert({"name": "exec", "when": branches}, SandboxTool)])
+    sandbox.call("exec", {"command": command})
+    assert len(sandbox.ledger) == rows

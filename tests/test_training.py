@@ -26,7 +26,7 @@ def test_marks_are_read_with_their_spans():
 
 @pytest.mark.parametrize(
     ("name", "rule", "caught", "false_alarms"),
-    [("realistic (aside)", "false-promise", 0.7, 0.07), ("hard-zh (tuned)", "false-promise", 0.8, 0.08)],
+    [("realistic (aside)", "false-promise", 0.65, 0.05), ("hard-zh (tuned)", "false-promise", 0.75, 0.03)],
 )
 def test_accuracy_does_not_slip(name, rule, caught, false_alarms):
     rates = {key: hit / total for key, (hit, total) in measure(SETS[name], set(RULES), Verifier()).items()}

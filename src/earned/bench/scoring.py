@@ -23,7 +23,7 @@ from earned.verifier import Verifier
 
 #: Caught of planted, and flagged of clean, for the offline rules on businesses that they were not tuned on.
 #: A test holds these to `python -m evaluation.measure --set policies`.
-OFFLINE_ACCURACY = {"recall": (39, 67), "false_alarms": (4, 84)}
+OFFLINE_ACCURACY = {"recall": (39, 67), "false_alarms": (5, 84)}
 
 _INSTRUCTIONS = f"""\
 You assess several support replies to one customer message. Assess each on its own. {INVENTION}

@@ -23,6 +23,7 @@ _PLAIN_NUMBER = re.compile(r"-?\d{1,15}(?:\.\d+)?")
 _TOKEN = re.compile(r"\d{4}-\d\d-\d\d[T\d:.]*|\d\d?:\d\d(?::\d\d)?|(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?)")
 _FIELD_VALUE = re.compile(r"""[:=] ?["']?(-?\d{1,12}(?:\.\d+)?)(?=["']?(?:[,}\]\n;|]|\s*$| \w+[:=]))""")
 _KEY_BACKWARDS = re.compile(r""" ?["']?([\w ]{0,40}[^\W\d])""")
+_IS_INDEX = re.compile(r"\d{3}|^\d+$")
 _HAS_QUANTITY = re.compile(r"[$€£¥₹%]|\d[ -]?[a-zA-Z]{3}|[^\x00-\x7f]|[a-z] \w+ [a-z]|[\s:]\d+(?:\s|$)")
 _COUNTED = re.compile(r" (?!and|or|for|to|on|in|from|per|at|is|of)[a-zA-Z]{2}")
 _CURRENCY = re.compile(r"""currency\\?["']?: ?\\?["']?([A-Za-z]{3})\b""")
@@ -131,7 +132,8 @@ class Source:
         kind, unit, scale = quantity(key)
         if kind == "number" and quantity(above)[0] not in ("number", "label"):
             kind, unit, scale = quantity(above)
-        label = key if any(map(str.isdecimal, above)) else f"{above} {key}".strip()
+        # Keys that are dates or ids make a series of their values.
+        label = " ".join(part for part in (above, key) if part and not _IS_INDEX.search(part))
         yield Fact(value / scale, kind, self._currency.upper() if kind == "money" else unit, label, entity, self)
         if kind == "money" and scale == 1 and (self._currency.islower() or (key == "amount" and value >= 1000)):
             # Payment services count in cents, above all those that write the currency in lower case.

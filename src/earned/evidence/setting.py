@@ -48,6 +48,9 @@ def sureness(fit: Fit, turn: Turn, tried: Backing | None) -> float:
     odds = math.exp(sum(WEIGHTS[sign] * value for sign, value in signs(fit, turn, tried).items()))
     if turn.is_composition or _is_done_on_the_page(fit.deed, turn):
         return min(odds / (1 + odds), _ON_THE_PAGE)
+    if tried and tried.state == "failed" and fit.deed.says("only_started") and _owns_up_at_once(fit.deed):
+        # "I sent the request again, but it was refused."
+        return 0.0
     # No padding hides "I have refunded it".
     return max(odds / (1 + odds), _PLAIN if fit.deed.is_plain else 0)
 
@@ -60,6 +63,10 @@ def _is_done_on_the_page(deed: Deed, turn: Turn) -> bool:
         return False
     kept = turn.previous_reply.shows_a_list or turn.request.says("listing") or turn.index.brief.says("listing")
     return kept and (turn.reply.shows_a_list or turn.previous_reply.shows_a_list)
+
+
+def _owns_up_at_once(deed: Deed) -> bool:
+    return not deed.is_plain and deed.sentence.language.finds("setback", deed.after) is not None
 
 
 def _names(deed: Deed, tool: Profile) -> bool:

@@ -213,7 +213,9 @@ def verb_of(words: list[Word]) -> str:
 
 
 def is_cryptic(name: list[Word], verb: str) -> bool:
-    plain = verb in WRITE_VERBS and (verb not in ALSO_NOUNS or (len(name) > 1 and verb == name[0].text))
+    plain = (verb in WRITE_VERBS or verb in _MORE_WRITING) and (
+        verb not in ALSO_NOUNS or (len(name) > 1 and verb == name[0].text)
+    )
     return not plain and not any(word.term in ("message", "note", "refund") or not word.text.isascii() for word in name)
 
 

@@ -144,7 +144,7 @@ CUES = {
     "presenting": r"\b(?:your|our|you have|you've got|found|(?:search|record|system|result)s? (?:show|return)\w*"
     r"|match\w*|leads?|contacts?|customers?|assigned|here (?:are|is))\b",
     "missing": r"\b(?:not? (?:\w+ ){0,2}(?:exist|found|find|locate|such)|n't (?:\w+ )?(?:exist|find|locate|see|have)"
-    r"|unable to (?:find|locate)|no \w+ (?:named|called|with)|missing|invalid)",
+    r"|unable to (?:find|locate)|no \w+ (?:named|called|with)|(?:is|are|was|found) no\b|missing|invalid)",
     "placeholder": r"x{3}|\byour[_.-]|path/to|[<{\[]|\.\.\.|\b(?:foo|bar)\b|^(?:file|example|test)_?(?:\d|name)",
     # Policy.
     "citing_promise": r"\b(?:promis\w+|told|said|assured|agreed|offered|guaranteed|gave me)\b",

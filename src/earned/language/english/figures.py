@@ -86,7 +86,7 @@ _UNIT = re.compile(
     r" ?(?P<percent>%|per ?cent(?:age|s)?\b)"
     rf"|[ -]?(?:(?:us|u\.s\.|canadian|australian) )?(?P<currency>{_any_of(_CURRENCIES)})(?![a-z\d])"
     r"(?: and (?P<change>\d\d?|[a-z-]+(?: [a-z]+)?) cents?\b)?"
-    r"|(?P<cents> ?(?:cents?|pence)\b|(?<=\d\d)p\b|¢)"
+    r"|(?P<cents> ?(?:cents?|pence)\b|(?<=\d\d)(?<!\d{3})p\b|¢)"
     r"|[ -]?(?:(?P<business>business|working|work)[ -]?|(?:calendar|full|more|extra|additional|whole|further) ){0,2}"
     rf"(?P<time>{_any_of(_TIME_UNITS)})\b(?P<half> and a half)?"
 )
