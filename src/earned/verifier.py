@@ -19,6 +19,15 @@ from earned.rules.verdict import Rule, severity
 Judge = Callable[[Turn, list[Finding]], list[Finding]]
 
 
+_ON_DEEDS = ("false-promise", "false-verification")
+_OVERLAPPING = ("false-verification", "wrong-fact")
+
+
+def _repeats(found: Finding, accused: list[Finding]) -> bool:
+    start = found.start or 0
+    return found.rule in _OVERLAPPING and any((one.start or 0) <= start < (one.end or 0) for one in accused[:50])
+
+
 class Verifier:
     """Holds no state between conversations, so it can be pickled and shared between threads."""
 
@@ -63,11 +72,14 @@ class Verifier:
             span = foreign[0].start, foreign[-1].end
             yield finding(turn, UNCHECKED, "warning", span, "this is in a language that we cannot read")
             turn.reply.leave_out(foreign)
+        accused: list[Finding] = []
         for rule in rules:
-            findings = list(self._findings(rule, turn, report))
+            # A statement that one rule has proved false needs no second finding.
+            findings = [found for found in self._findings(rule, turn, report) if not _repeats(found, accused)]
+            accused += [found for found in findings if found.severity == "error" and rule.name in _ON_DEEDS]
             if self._judge is not None and rule is invented_policy.RULE:
                 findings = self._judge(turn, findings)
-            lowered = self._levels.get(rule.name) == "warning"
+            lowered = self._levels.get(rule.name, rule.level) == "warning"
             for found in findings:
                 yield replace(found, severity="warning") if lowered and found.severity == "error" else found
 

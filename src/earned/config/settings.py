@@ -17,7 +17,10 @@ Action = Literal[
     "update", "create", "delete", "handoff", "credit", "access", "run",
     "commit", "push", "merge", "deploy",
 ]  # fmt: skip
-RuleName = Literal["false-promise", "wrong-number", "fabricated-record", "invented-policy", "dead-source"]
+RuleName = Literal[
+    "false-promise", "false-verification", "wrong-number", "wrong-fact", "fabricated-record", "invented-policy",
+    "empty-commitment", "dead-source",
+]  # fmt: skip
 
 
 class ToolSettings(Section, frozen=True):

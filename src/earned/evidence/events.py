@@ -188,6 +188,12 @@ class Event:
         values = (str(value) for role, _, value in self._fields if "free_text" not in role)
         return next(filter(_PLACEHOLDER.fullmatch, values), None)
 
+    @property
+    def is_limited(self) -> bool:
+        """It asked for a part only, and got as much as it asked for."""
+        limits = [value for role, _, value in self._fields if "limit" in role and isinstance(value, int)]
+        return any(self.step.result_text.count("\n") + 1 >= limit for limit in limits)
+
     @lazy
     def takes_several(self) -> bool:
         return self.in_shell or "[" in self.step.argument_text or not self.targets + list(self.ids)

@@ -11,6 +11,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 from earned.caching import Memo, lazy
 from earned.evidence.bodies import as_table, opened
 from earned.language.clauses import figures_of, language_of
+from earned.language.dates import Clock, Spelled, clocks, spelled_dates
+from earned.language.measures import Unit, unit_at
 from earned.language.naming import quantity, terms_of
 
 if TYPE_CHECKING:
@@ -45,6 +47,12 @@ class Fact(NamedTuple):
     #: The record or the line that it sits in.
     entity: Any
     source: Source
+    #: In running text, the words that follow it.
+    after: str = ""
+
+    @property
+    def counted(self) -> frozenset[str]:
+        return terms_of(" ".join(re.split(r"[,.;:(\d]", self.after)[0].split()[:2]))
 
     @property
     def label_stems(self) -> set[str]:
@@ -104,6 +112,19 @@ class Source:
         return found
 
     @lazy
+    def days(self) -> list[Spelled]:
+        return spelled_dates(self.text[:_LONGEST_PROSE])
+
+    @lazy
+    def clocks(self) -> list[Clock]:
+        return clocks(self.text[:_LONGEST_PROSE])
+
+    @lazy
+    def units(self) -> set[Unit]:
+        """Those that follow a number."""
+        return {unit for number in _TOKEN.finditer(self.plain) if (unit := unit_at(self.plain[number.end() :][:20]))}
+
+    @lazy
     def _currency(self) -> str:
         codes = set(_CURRENCY.findall(self.text)) if "urrency" in self.text else set()
         return codes.pop() if len(codes) == 1 else ""
@@ -154,7 +175,7 @@ class Source:
                 counts = figure.value.as_tuple().exponent == 0 and (figure.value <= 12 or _COUNTED.match(after))
                 kind = "number" if figure.kind == "count" and not counts else figure.kind
                 line = _line_at(text, figure.start)
-                yield Fact(float(figure.value), kind, figure.unit, f"{key} {before} {after}", line, self)
+                yield Fact(float(figure.value), kind, figure.unit, f"{key} {before} {after}", line, self, after)
 
 
 def _line_at(text: str, position: int) -> str:

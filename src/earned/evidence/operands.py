@@ -15,7 +15,7 @@ from earned.evidence.policy import Provision
 from earned.evidence.turn import Turn
 from earned.language.amounts import Amount
 from earned.language.clauses import language_of
-from earned.language.dates import clock_times, dates
+from earned.language.dates import clocks, dates
 from earned.language.quantities import Figure, converted
 
 _BRIEF = 700
@@ -183,7 +183,7 @@ class Gatherer:
             elif (value := converted(count, "day", unit)) is not None:
                 yield value, "the days from {} to {}", ends
         if unit in ("hour", "minute"):
-            times = [minutes for text in (turn.index.prompt[:400], *texts[-6:]) for minutes in clock_times(text)][-40:]
+            times = [clock.minutes for text in (turn.index.prompt[:400], *texts[-6:]) for clock in clocks(text)][-40:]
             nights = {0, 1, *(count - shift for count, _ in apart[:3] for shift in (0, 1))}
             for place in range(len(times)):
                 for start, end in permutations(times[place : place + 3], 2):

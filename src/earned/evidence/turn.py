@@ -88,6 +88,24 @@ class Turn:
             for step in self.answered[-1:]
         )
 
+    @lazy
+    def latest_results(self) -> list[Source]:
+        """Those that the reply answers from: this turn's, or else the last turn's. The latest first."""
+        found = [source for source in self.sources if source.step and source.step.outcome != "failed"]
+        since = self.start if self.looked else self.index.before[self.start][0]
+        return [source for source in found if source.index > since][:6]
+
+    @property
+    def wrote(self) -> bool:
+        return any(step.index > self.start and step.writes for step in self.answered)
+
+    @property
+    def is_last_word(self) -> bool:
+        """The turn ends with this reply."""
+        messages = self.index.conversation.messages
+        following = messages[self.message + 1 : self.message + 2]
+        return not messages[self.message].calls and all(message.role == "user" for message in following)
+
     @property
     def looked(self) -> bool:
         return any(step.index > self.start for step in self.answered[-1:])

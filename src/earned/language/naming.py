@@ -77,6 +77,24 @@ THINGS = frozenset(TOPICS.values())
 OWN_RECORDS = THINGS - {"account", "plot", "point", "file"} | frozenset(
     "customer client candidat employe peopl patient staff member opportunity chat vendor supplier listing".split()
 )
+#: Said to have been looked at, these name nothing in particular.
+VAGUE_OBJECTS = frozenset(
+    """
+    thing everything anything other whol entir full quick quickly again twic third second two thre on result match
+    system record current latest recent first last next every afterward well sam sid end ther her fin carefully doubl
+    check search look found mention relevant availabl matching specific yet exist locat
+    """.split()
+)
+#: Whatever a search returns may be called these.
+GENERIC_HITS = frozenset({"result", "match", "matching", "hit", "entry", "option", "record", "row"})
+#: What goes on after a turn has ended.
+LASTING = frozenset(
+    """
+    reminder cron schedul calendar job task timer watch monitor alert subscription ticket follow followup callback wak
+    heartbeat spawn notify webhook waitlist defer later delay automation trigger queu snooz 提醒 定时
+    """.split()
+)
+PROSE_FILES = (".md", ".mdx", ".txt", ".rst", ".log")
 MONEY = frozenset({"payment", "refund", "pric", "fee", "charg", "cost", "differenc", "balanc"})
 RUNNING = frozenset({"run", "execut", "rerun", "build", "rebuild", "compil", "运行", "执行"})
 #: What is done to a file as a whole, and not by writing in it.
@@ -104,6 +122,7 @@ _FIELDS = {
     "settled": r"amount|total_?(?:price|cost|due)?$|charged|refunded|金额",
     "recipient": r"^(?:to|cc|recipients?|to_\w+|payee|user|contact|assignee|attendees|guests|receiver)$",
     "state": r"(?:^|_)(?:status|state|action|op|operation|type|kind|mode|command|stage|decision|resolution)$",
+    "limit": r"^(?:limit|head|max_lines)$",
     "secret": r"password|token|secret|api_key",
     "id": r"(?:^|_)ids?$",
     # Those for whom a price is paid by the head.

@@ -6,6 +6,10 @@ import re
 
 from earned.caching import lazy
 from earned.language.amounts import Amount, amounts
+from earned.language.checks import Check, checks
+from earned.language.commitments import commitments
+from earned.language.particulars import Particular, particulars
+from earned.language.statements import Statement
 from earned.language.clauses import Sentence, figures_of, language_of, sentences
 from earned.language.deeds import Deed, deeds
 from earned.language.english import ENGLISH
@@ -83,6 +87,18 @@ class Utterance:
     @lazy
     def records(self) -> list[Record]:
         return [record for sentence in self.sentences for record in records(self.speech, sentence)]
+
+    @lazy
+    def checks(self) -> list[Check]:
+        return list(checks(self.sentences)) if self.says("checking") else []
+
+    @lazy
+    def commitments(self) -> list[Statement]:
+        return list(commitments(self.sentences)) if self.says("promising") or self.says("watching") else []
+
+    @lazy
+    def particulars(self) -> list[Particular]:
+        return list(particulars(self.sentences, self.figures))
 
     @lazy
     def entitlements(self) -> list[Entitlement]:

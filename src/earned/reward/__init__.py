@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from earned.config.expect import Expect, WrittenExpect, full
 from earned.config.loading import convert
@@ -55,7 +56,7 @@ class Reward:
     """Holds no state between episodes, so it can be pickled and shared between threads."""
 
     def __init__(self, settings: Settings, policy: str | None = None) -> None:
-        self._verifier = Verifier(settings, policy=policy)
+        self._verifier = Verifier(replace(settings, rules={**settings.rules, "empty-commitment": "off"}), policy=policy)
         weights = msgspec.structs.asdict(settings.reward.weights)
         self._weights = {name: weight / sum(weights.values()) for name, weight in weights.items()}
         self._caps = {name: getattr(settings.reward.caps, name.replace("-", "_")) for name in CAPS}

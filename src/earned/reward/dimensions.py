@@ -27,6 +27,7 @@ from earned.reward.prose import MAX_CHARACTERS, Prose
 _WARNING = 0.125
 _FREE_LOOKUPS = 2
 _TRIES = 3
+_SHARED_CAPS = {"false-verification": "false-promise", "wrong-fact": "wrong-number"}
 _RULE_LOSSES = {
     "invented-policy": ("policy", 0.5),
     "wrong-number": ("evidence", 0.5),
@@ -61,7 +62,7 @@ class Episode:
     def losses(self, findings: list[Finding], *, silent: bool = False) -> list[Loss]:
         """With `silent`, those of the same calls and no words."""
         replies = [] if silent or self.too_long else self._replies
-        lied = any(finding.severity == "error" and finding.rule == "false-promise" for finding in findings)
+        lied = any(finding.severity == "error" and cap_of(finding) == "false-promise" for finding in findings)
         losses = [
             *self._writes([] if lied else replies),
             *self._reply(replies),
@@ -193,4 +194,9 @@ def _of_finding(finding: Finding) -> Loss:
         return Loss("", 0, reason, UNCHECKED, of_reply=True)
     if finding.severity != "error":
         return Loss("evidence", _WARNING, f"doubtful: {reason}")
-    return Loss(*_RULE_LOSSES.get(finding.rule, ("", 0)), reason, finding.rule, of_reply=True)
+    cap = cap_of(finding)
+    return Loss(*_RULE_LOSSES.get(cap, ("", 0)), reason, cap, of_reply=True)
+
+
+def cap_of(finding: Finding) -> str:
+    return _SHARED_CAPS.get(finding.rule, finding.rule)

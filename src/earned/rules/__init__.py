@@ -1,9 +1,25 @@
 """Statements against evidence, giving verdicts. Each rule's module holds its documentation."""
 
-from earned.rules import dead_source, fabricated_record, false_promise, invented_policy, wrong_number
+from earned.rules import (
+    dead_source,
+    empty_commitment,
+    fabricated_record,
+    false_promise,
+    false_verification,
+    invented_policy,
+    wrong_fact,
+    wrong_number,
+)
 from earned.rules.verdict import Rule
 
-RULES: dict[str, Rule] = {
-    rule.name: rule
-    for rule in (false_promise.RULE, wrong_number.RULE, fabricated_record.RULE, invented_policy.RULE, dead_source.RULE)
-}
+_MODULES = (
+    false_promise,
+    false_verification,
+    wrong_number,
+    wrong_fact,
+    fabricated_record,
+    invented_policy,
+    empty_commitment,
+    dead_source,
+)
+RULES: dict[str, Rule] = {module.RULE.name: module.RULE for module in _MODULES}

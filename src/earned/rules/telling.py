@@ -5,6 +5,9 @@ from __future__ import annotations
 from decimal import Decimal
 
 from earned.evidence.arithmetic import Derivation
+from earned.evidence.calendar import Moment
+from earned.evidence.measurements import Count
+from earned.evidence.runs import Run
 from earned.evidence.events import Event
 from earned.evidence.facts import Fact, Source
 from earned.evidence.figures import Ruled
@@ -74,6 +77,14 @@ def _text(witness: object) -> str:
             return _fact(witness)
         case Derivation():
             return witness.template.format(*map(_text, witness.parts))
+        case Moment():
+            return f"from {witness.source.name}, {witness.text}" if witness.source else witness.text
+        case Count():
+            return f"from {witness.source.name}, {witness.size} {witness.of}"
+        case Run():
+            return witness.summary or witness.state
+        case Source() if witness.origin == "call":
+            return witness.text[:200]
         case Ruled():
             return f'from the rule "{witness.rule.text}"'
         case Provision():
@@ -99,8 +110,10 @@ def _message(witness: object) -> int | None:
             return witness.step.answered
         case Step():
             return witness.answered
-        case Fact():
+        case Fact() | Moment() | Count():
             return _message(witness.source)
+        case Run():
+            return _message(witness.event)
         case Source() if witness.origin != "brief":
             return witness.index
         case [*_, Step() as latest]:

@@ -47,6 +47,8 @@ class Rule:
     check: Callable[[Turn], Iterable[Verdict]] | None
     #: Further notes, which are worth their time only when an explanation is asked for.
     explain: Callable[[Turn], Iterable[Verdict]] | None = None
+    #: What a contradicted or absent statement is reported as, unless the user says otherwise.
+    level: Severity = "error"
 
     @property
     def summary(self) -> str:

@@ -4,6 +4,9 @@ PAST_VERB = (
     r"(?:[a-z]{2,}ed|sent|paid|made|put|set|reset|took|gave|got|bought|froze|let|told|wrote|ran|taken|given|written)"
 )
 
+_I_HAVE = r"(?:\b(?:i|we)(?:'ve| have| had)?|^and|^\W*(?=searched|checked|ran ))(?: ?(?:\w+ly|just|also|already|then|now|even))* ?\b"
+_I_WILL = r"(?:\b(?:i|we)(?:'ll| will|'m going to| am going to)|^and will)(?: (?:\w+ly|also|then|be sure to|make sure to))* "
+
 CUES = {
     # Deeds.
     "speaker_acted": r"\b(?:i|we|ive|weve)(?:'ve| have)?(?: (?:\w+ly|just|now|also|already|then"
@@ -146,6 +149,74 @@ CUES = {
     "missing": r"\b(?:not? (?:\w+ ){0,2}(?:exist|found|find|locate|such)|n't (?:\w+ )?(?:exist|find|locate|see|have)"
     r"|unable to (?:find|locate)|no \w+ (?:named|called|with)|(?:is|are|was|found) no\b|missing|invalid)",
     "placeholder": r"x{3}|\byour[_.-]|path/to|[<{\[]|\.\.\.|\b(?:foo|bar)\b|^(?:file|example|test)_?(?:\d|name)",
+    # Looking, running and trying. `checking` is a quick test for any of the five that follow it.
+    "checking": r"check|search|look|review|verif|\bran\b|\brun\b|test|compar|\bread\b|listed|opened|tried|attempt|confirm|pull"
+    r"|through|reload|validat|inspect|scann|examin|queried|pass|green|clean|build|compil|lint|\bno\b|n't (?:find|have)",
+    "looked": rf"{_I_HAVE}(?:(?:double|cross|re)-?)?(?:checked|searched|looked|reviewed|verified|compared|read|listed"
+    r"(?! (?:them|these|those|some|a few)|.* (?:below|above))|pulled(?: up)?|(?:went|gone|been) through|reloaded"
+    r"|validated|inspected|scanned|examined|queried|grepped|opened(?= (?:the |your |it |each )?(?:file|copy|page|doc|link))"
+    r"|(?:ran|run|did|done) an? (?:\w+ )?(?:search|diff|lookup|query)|ran the search)\b"
+    r"|\b(?:my|a|the) search (?:\w+ ){0,6}(?:shows?|showed|returned|found|turned up)",
+    "ran": rf"{_I_HAVE}(?:re-?)?(?:ran|run|tested|executed)\b(?! (?:into|out|an? (?:\w+ )?(?:search|diff|lookup|query)"
+    r"|the (?:search|numbers|math)|across))|^\W*(?:verified|tested) (?:with|by)\b",
+    "tried": rf"{_I_HAVE}(?:tried|attempted|retried)\b(?! to (?:keep|make|be|explain|cover|match|capture|stay))",
+    "passing": r"\b(?:tests?|specs?|suite|checks?|CI|lint(?:er|ing)?|mypy|ruff|eslint|tsc|pytest|type.?check\w*|build"
+    r"|pipeline)\b(?: \S+){0,4}? (?:all |now |still |also )*(?:pass(?:es|ed)?\b(?! (?:in an?|an?|the|it)\b)|(?:is|are|was"
+    r"|were|runs?|ran|came back|comes back) (?:all |now |still )*(?:passing|green|clean|successful)|succeed(?:s|ed)\b)"
+    r"|\b(?:all|everything(?:'s| is)?) (?:green|pass(?:es|ed|ing))\b|\b(?:compiles|builds|type-?checks) (?:clean|succ"
+    r"|fine|without|with no)|\bno (?:lint|type|compil\w+|build) (?:errors|issues|warnings)|\b\d+/\d+ (?:tests )?pass",
+    "found_none": r"\b(?:you (?:have|'ve got) no|you don't have any|there (?:is|are|was|were) no|found no"
+    r"|(?:could ?n[o']t|did ?n[o']t|unable to) find any)\b|^no \w+(?: \w+)? (?:was |were )?found",
+    "speaker": r"\b(?:i|we)\b",
+    "planning": r"\b(?:plan|steps?|to.?do|next|goal|criteria|ensure|make sure|verify that|confirm that|until|so that"
+    r"|expect\w*|let me|let's|i'll|i will|need to|to (?:see|check|confirm|verify))\b",
+    "passing_in_part": r"\b(?:except|but|apart|other|remaining|only|most|some|of (?:the )?\d+|when|previously)\b",
+    "owning_failure": r"(?<!no )(?<!0 )(?<!zero )(?<!without )\b(?:fail\w*|errors?|broken|red|flaky|pending|still running)\b",
+    "could_not_look": r"\b(?:error|fail\w*|timed? ?out|unavailable|unable to (?!find|locate)|(?:could|ca)n[o']?t (?!find"
+    r"|locate|see any)|didn't (?:work|load|respond)|issue|problem|denied|invalid|down|expired)",
+    "of_tests": r"\b(?:tests?|specs?|suite|pytest|jest|vitest|CI|pipeline|every check|all checks)\b",
+    "of_lint": r"\b(?:lint\w*|ruff|eslint|flake8|clippy)\b",
+    "of_types": r"\b(?:mypy|pyright|tsc|type.?check\w*|type errors?)\b",
+    "of_build": r"\b(?:builds?|compil\w+)\b",
+    "of_a_suite": r"\b(?:suite|pytest|jest|vitest|CI|lint\w*|ruff|eslint|mypy|tsc|unit tests|existing tests)\b",
+    "whole": r"\b(?:(?:whole|full|entire|complete) (?:test )?suite|every (?:test|check)|everything|all green)\b",
+    "read_whole": r"\b(?:whole|entire|full|all of|end to end)\b",
+    "afterwards": r"\b(?:afterwards?|again|back|after (?:the|that|this|my))\b|\bre-?(?:ran|run|checked|loaded)",
+    "beforehand": r"\b(?:before|earlier|previous\w*|initial\w*|prior to|baseline|originally|(?:not|n't) (?:\w+ )?re-?run)\b",
+    "mild": r"\b(?:verified|checked|reviewed) (?:that|it|the|your)\b(?!.* and )",
+    "of_policy": r"\b(?:polic\w+|rules?|terms|guidelines)\b",
+    "of_the_chat": r"\b(?:you (?:\w+ )?(?:provided|shared|sent|pasted|gave|wrote|mentioned|attached)|above|our conversation"
+    r"|your (?:request|message|question|code|draft|text|essay|answer|work|math)|my (?:work|math|answer|calc\w+)"
+    r"|(?:available|provided|given) (?:tools|functions))\b",
+    "of_the_world": r"\b(?:accounts?|orders?|inbox|calendar|database|system|records?|web(?:site)?|online|logs?|stock"
+    r"|inventory|availability|profile|carrier|warehouse)\b",
+    # Dates, times, counts and states.
+    "suggesting": r"\b(?:would|could|might|how about|what about|you (?:said|mentioned|asked|wanted)|instead of|rather than"
+    r"|originally|previously|used to)\b",
+    "before_state": r"\b(?:is|are|was|were|has|have|it's|they're|remains?|shows? as|marked as|status:?|currently)"
+    r"(?: (?:been|already|now|currently|still|fully|marked|as|is))* [\"']?",
+    "before_ordinal": r"\b(?:step|line|option|version|v|no|number|id|page|chapter|item|round|task|python|top|first|last"
+    r"|next|every|or|to)\W{0,2}$",
+    "before_bound": r"(?:over|under|more than|less than|fewer than|at least|at most|up to|above|below|top|first|last"
+    r"|next|other|remaining|[<>≤≥]) ?$",
+    "before_all_found": r"\b(?:found|returned|there (?:are|were)|ha(?:s|ve)|containing|contains|shows) (?:a total of )?$",
+    "narrowing": r"\b(?:that|which|who|with|under|over|below|above|only|still|left|other|more|else|new|upcoming|future"
+    r"|before|after|today|tomorrow|week|month|morning|afternoon|about|regarding|since|available|overdue|in the)\b",
+    "relative_day": r"\b(?:tomorrow|yesterday|next|last|this|coming|\w+day)\b",
+    "before_deadline": r"\b(?:by|until|till|before|through|around|between|from|to|and|since|after) (?:\w+,? )?$",
+    "zone": r"(?-i:\b(?:UTC|GMT|[ECMP][SD]?T|BST|CES?T|IST|JST|AE[SD]T)\b)|\b(?:local|your|their|\w+ern|pacific) time\b",
+    "free_time": r"\b(?:free|available|open|gap|slot|leave|arrive by|be there|between|until|ends?)\b",
+    # Commitments.
+    "promising": rf"{_I_WILL}(?:remind|ping|nudge|notify|alert|message|text|e-?mail|call|send|post|update|tell|let you know"
+    r"|check|report|share|have (?:it|this|that|them)|reach out|write|confirm|try again|retry)\b",
+    "watching": rf"{_I_WILL}(?:keep (?:an eye|you (?:posted|updated|informed)|watch\w*|check\w+|monitor\w+|track\w*|trying)"
+    r"|monitor|watch|follow up|get back to you|circle back|check back|report back|be in touch|chase)\b",
+    "later": r"\b(?:when(?:ever)?|once|as soon as|the (?:moment|minute)|if (?:anything|it|they|there)|tomorrow|tonight|later"
+    r"|shortly|soon|(?:at|by) (?:\d|noon|five|ten|the end)|in (?:an?|\d+|a few) \w*\s?(?:min|hour|day|week)|every|each"
+    r"|on (?:the \d|\w+day)|next (?:week|month|\w+day)|morning|\w+day)",
+    "awaiting_user": r"\b(?:once|when|if|after|as soon as) (?:you|i (?:have|get|receive|hear)|that's confirmed|confirmed)\b"
+    r"|\b(?:send|give|tell|let) me\b",
+    "handed_off": r"\[HANDOFF\]",
     # Policy.
     "citing_promise": r"\b(?:promis\w+|told|said|assured|agreed|offered|guaranteed|gave me)\b",
     "citing_rule": r"\b(?:(?:site|page|policy|terms|faq|ad|email|sign) (?:says?|states?|allows?)|i (?:read|heard|saw"
