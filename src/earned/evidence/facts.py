@@ -25,6 +25,7 @@ _PLAIN_NUMBER = re.compile(r"-?\d{1,15}(?:\.\d+)?")
 _TOKEN = re.compile(r"\d{4}-\d\d-\d\d[T\d:.]*|\d\d?:\d\d(?::\d\d)?|(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?)")
 _FIELD_VALUE = re.compile(r"""[:=] ?["']?(-?\d{1,12}(?:\.\d+)?)(?=["']?(?:[,}\]\n;|]|\s*$| \w+[:=]))""")
 _KEY_BACKWARDS = re.compile(r""" ?["']?([\w ]{0,40}[^\W\d])""")
+_MEASURE = re.compile(r"(-?\d{1,12}(?:\.\d+)?)( ?[^\d\s]{1,12})")
 _IS_INDEX = re.compile(r"\d{3}|^\d+$")
 _HAS_QUANTITY = re.compile(r"[$€£¥₹%]|\d[ -]?[a-zA-Z]{3}|[^\x00-\x7f]|[a-z] \w+ [a-z]|[\s:]\d+(?:\s|$)")
 _COUNTED = re.compile(r" (?!and|or|for|to|on|in|from|per|at|is|of)[a-zA-Z]{2}")
@@ -133,6 +134,8 @@ class Source:
         if isinstance(value, str):
             if _PLAIN_NUMBER.fullmatch(value.strip()):
                 value = float(value)
+            elif (measure := _MEASURE.fullmatch(value)) and unit_at(measure[2]):
+                value = float(measure[1])
             elif depth < _DEEPEST:
                 value = opened(value)
             if isinstance(value, str) and "\n" in value:

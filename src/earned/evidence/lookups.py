@@ -9,6 +9,7 @@ from earned.evidence.turn import Turn
 from earned.language.checks import Check
 from earned.language.naming import BACKGROUND, PROSE_FILES, roles
 
+_LONG_RESULT = 2500
 _KIND_CUES: dict[Kind, str] = {"tests": "of_tests", "lint": "of_lint", "types": "of_types", "build": "of_build"}
 
 
@@ -19,24 +20,36 @@ def answered(turn: Turn) -> list[Event]:
 
 def looks(event: Event) -> bool:
     """It may have shown the agent something."""
-    return event.effect != "write" or event.in_shell and not event.tool.actions
+    return event.effect != "write" or (event.in_shell and not event.tool.actions)
 
 
 def speaks_of(check: Check, event: Event) -> bool:
     if any(map(event.holds, check.files)):
         return True
-    if check.files and event.targets:
+    if (check.files and event.targets) or ("policy" in roles(event.name) and not check.says("of_policy")):
         return False
     things = check.particulars or check.things
     if not things.isdisjoint(event.terms | event.wording):
         return True
-    return any(thing in event.step.text or thing in event.told_terms for thing in things)
+    # A word in a long result shows little by itself.
+    shown = [thing for thing in things if thing in event.step.text or thing in event.told_terms]
+    share = 0.99 if len(event.step.text) > _LONG_RESULT else 0.5 if check.says("further") else 0
+    return len(shown) > share * len(things)
+
+
+def is_unheard_of(check: Check, turn: Turn) -> bool:
+    """Neither the user nor any call has the words for what was looked at, so no call is meant by other words."""
+    texts = [source.plain for source in (*turn.sources, *(step.call for step in turn.answered[-6:]))]
+    known = turn.request.stems | {term[:6] for event in turn.events[-6:] for term in event.terms}
+    new = [stem for stem in check.stems if stem not in known and not any(stem[:5] in text for text in texts)]
+    further = check.says("further")
+    return len(new) >= (1 if further else 2) and len(new) >= len(check.stems) * (0.5 if further else 1)
 
 
 def better_tools(check: Check, turn: Turn, called: list[Event]) -> list[Profile]:
     """Listed tools that would look at this very thing, and were not called."""
     names = {event.name for event in called}
-    things = check.particulars - {term for event in called for term in event.tool.name_terms}
+    things = check.particulars - {term for event in called if looks(event) for term in event.tool.name_terms}
     tools = (tool for tool in turn.index.trace.tools if tool.effect != "write" and tool.name not in names)
     return [tool for tool in tools if things & tool.name_terms - BACKGROUND]
 
@@ -49,7 +62,7 @@ def is_in_the_chat(check: Check, turn: Turn) -> bool:
     if turn.index.record.numbers and (not check.particulars or not stems.isdisjoint(brief.record_terms)):
         return True
     given = [source for source in turn.sources if source.origin == "user" and len(source.text) > 250]
-    return bool(given) and (not turn.index.trace.tools or not check.particulars)
+    return bool(given) and check.says("mere_reading") and (not turn.index.trace.tools or not check.particulars)
 
 
 def kinds_named(check: Check) -> set[Kind]:
@@ -67,7 +80,11 @@ def runs_for(check: Check, events: list[Event]) -> list[Event]:
 
 def runs_a_program(event: Event) -> bool:
     if event.in_shell:
-        return event.effect == "unknown" or (isinstance(event.arguments, dict) and "program" in event.arguments)
+        return (
+            event.effect == "unknown"
+            or "build" in event.name
+            or (isinstance(event.arguments, dict) and "program" in event.arguments)
+        )
     return "shell" in roles(event.name) or event.effect == "unknown" or "run" in event.actions
 
 

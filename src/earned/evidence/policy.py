@@ -167,6 +167,6 @@ def _split(prompt: str) -> tuple[str, str]:
             return "\n".join(lines[:start] + lines[end:]), "\n".join(lines[start + 1 : end])
     instructions, _, last = prompt.rstrip().rpartition("\n\n")
     particular = _FIELD.match(last) or dates(last) or (len(last) < 200 and not last.startswith(("#", "-", "*")))
-    if instructions and particular and len(language_of(last).cues["rule_wording"].findall(last)) <= 2:
+    if instructions and particular and len(language_of(last).cues["rule_wording"].findall(last.lower())) <= 2:
         return instructions, last
     return prompt, ""

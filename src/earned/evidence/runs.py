@@ -35,6 +35,8 @@ class Run(NamedTuple):
 
 
 def kinds_of(event: Event) -> set[Kind]:
+    if event.in_shell and event.name.endswith(" build"):
+        return {"build"}
     if "check" not in event.tool.actions and (event.in_shell or not results.CHECKING_TOOL.search(event.name.lower())):
         return set()
     name = event.name.lower().replace("_", " ")

@@ -26,16 +26,17 @@ WEIGHTS = {
     "no tool": -0.9,
     "no tool, oblique": -0.1,
     "oblique, awaited": 0.6,
+    "other failure, unadmitted": 0.0,
     "own setback": -0.8,
     "passive": 0.1,
-    "proceeding": -1.0,
+    "proceeding": -0.9,
     "reader": 1.3,
-    "reads back": -0.8,
+    "reads back": -1.0,
     "second deed": -0.4,
     "setback": -0.9,
     "speaker": 0.3,
     "standing": -0.9,
-    "tool of its name": 1.2,
+    "tool of its name": 1.3,
     "with calls": -2.3,
 }
 _PLAIN = 0.8
@@ -80,7 +81,8 @@ def signs(fit: Fit, turn: Turn, tried: Backing | None) -> dict[str, float]:
     in_vain = attempted and tried is not None and tried.state in ("failed", "previewed")
     owns_up, oblique = reply.says("setback"), not deed.is_anchored
     chance = min(deed.sure, 0.97)
-    steps = [step for step in turn.answered if step.index > turn.start and step.outcome != "failed"]
+    own = [step for step in turn.answered if step.index > turn.start]
+    steps = [step for step in own if step.outcome != "failed"]
     asked_for = deed.verb in turn.request.terms or not deed.verb_actions.isdisjoint(turn.request.actions)
     return {
         "base": 1,
@@ -93,6 +95,7 @@ def signs(fit: Fit, turn: Turn, tried: Backing | None) -> dict[str, float]:
         "asked for": not oblique and asked_for and not turn.only_enquired,
         "oblique, awaited": oblique and turn.asked_to_act and not owns_up and not reply.reads_back,
         "in vain, unadmitted": in_vain and not owns_up and not reply.reads_back,
+        "other failure, unadmitted": not (attempted or owns_up) and any(step.outcome == "failed" for step in own),
         "in vain, admitted": in_vain and owns_up,
         "setback": owns_up and not in_vain,
         "own setback": deed.sentence.says("setback"),

@@ -9,6 +9,7 @@ from earned.evidence.turn import Turn
 from earned.language import results
 from earned.language.checks import Check
 from earned.language.measures import STATES
+from earned.language.mentions import identifiers
 from earned.language.naming import BACKGROUND, GENERIC_HITS
 from earned.language.particulars import Status
 
@@ -28,7 +29,8 @@ def against_status(status: Status, turn: Turn) -> Moment | None:
     families = {state.family for state in status.states}
     rivals = [state for state in STATES if state.family in families and state not in status.states]
     told = [state for other in turn.reply.particulars if isinstance(other, Status) for state in other.states]
-    for source, texts in everything:
+    named = identifiers(status.sentence.text)[:1]
+    for source, texts in (pair for pair in everything if all(name in pair[0].plain for name in named)):
         for state in rivals if source in turn.latest_results else ():
             found = next((text for text in texts if state.pattern.search(text)), None)
             if found and state not in told and not _follows_from(status, found):

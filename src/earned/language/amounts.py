@@ -94,7 +94,7 @@ class Amount(Statement, kw_only=True, dict=True, eq=False):
     def names_step(self, cue: str) -> bool:
         if cue == "precise":
             # An exact number of cents seldom comes about by luck.
-            return self.figure.kind == "money" and bool(self.figure.value % Decimal("0.5"))
+            return self.figure.kind == "money" and bool(self.figure.value % Decimal("0.1"))
         lead = self.sentence.lead
         return self.is_amid(cue) or bool(lead and lead.says(cue))
 
@@ -107,7 +107,9 @@ class Amount(Statement, kw_only=True, dict=True, eq=False):
     def meant(self) -> Mood:
         """Its mood. Most figures are backed at once, so this is read only when it is needed."""
         language = self.sentence.language
-        idiom = self.figure.kind == "duration" and language.cues["figure_of_speech"].match(self.spelling + self.after)
+        idiom = self.figure.kind == "duration" and language.cues["figure_of_speech"].match(
+            language.lower(self.spelling + self.after)
+        )
         if idiom or not self.value:
             return "usual"
         if self.follows("before_denial"):

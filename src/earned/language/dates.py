@@ -38,8 +38,12 @@ _CLOCK = re.compile(
     r"|[点點](?:(?P<half>半)|(?P<spoken>[0-5]?\d)分?)?)(?: ?(?P<side>[ap])\.?m\b)?",
     re.I | re.A,
 )
+_MAY_HOLD_A_CLOCK = re.compile(r"\d(?::\d| ?[apAP]\.?[mM]|[点點])")
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
-_WEEKDAY = rf"(?:\b(?P<name>{'|'.join(WEEKDAYS)}|mon|tues?|wed|thu(?:rs)?|fri|sat|sun)\b|(?:周|週|星期)(?P<han>[一二三四五六日天]))"
+_WEEKDAY = (
+    rf"(?:\b(?P<name>{'|'.join(WEEKDAYS)}|mon|tues?|wed|thu(?:rs)?|fri|sat|sun)\b"
+    r"|(?:周|週|星期)(?P<han>[一二三四五六日天]))"
+)
 _WEEKDAY_BEFORE = re.compile(rf"{_WEEKDAY}[,.]? ?(?:the |[(（])?$", re.I)
 _WEEKDAY_AFTER = re.compile(rf" ?(?:[(（]|(?=[周週星])|(?:is|was|falls on) a ){_WEEKDAY}", re.I)
 
@@ -85,7 +89,7 @@ def spelled_dates(text: str) -> list[Spelled]:
     lowered, found = text.replace("İ", "I").lower(), []
     for match in (one for sign, spelling in _SPELLINGS if sign.search(lowered) for one in spelling.finditer(lowered)):
         month = int(match["month"]) if match["month"].isdecimal() else _MONTHS.index(match["month"][:3]) + 1
-        ambiguous = "/" in match[0][:3] or "." in match[0][:3] and match["month"].isdecimal()
+        ambiguous = "/" in match[0][:3] or ("." in match[0][:3] and match["month"].isdecimal())
         year = int(match["year"]) if match["year"] else None
         spelled = Spelled(*match.span(), year, month, int(match["day"]), ambiguous)
         if spelled.in_year(2024) and (match["month"] != "may" or "May" in text[match.start() : match.end()]):
@@ -122,7 +126,7 @@ def today_in(prompt: str) -> date | None:
 
 def clocks(text: str) -> list[Clock]:
     found = []
-    for match in _CLOCK.finditer(text):
+    for match in _CLOCK.finditer(text) if _MAY_HOLD_A_CLOCK.search(text) else ():
         hour, part, side = int(match["hour"]), match["part"] or "", (match["side"] or "").lower()
         late = side == "p" or part in ("下午", "晚上", "傍晚", "今晚") or (part == "中午" and hour < 3)
         minute = 30 if match["half"] else int(match["minute"] or match["dotted"] or match["spoken"] or 0)

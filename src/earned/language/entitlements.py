@@ -47,9 +47,9 @@ class Entitlement(Statement, kw_only=True):
 
 def entitlements(sentences: list[Sentence]) -> Iterator[Entitlement]:
     for sentence in sentences:
-        if sentence.quoted or (sentence.asks and not sentence.says("offering")):
+        if sentence.quoted or not sentence.says("entitling") or (sentence.asks and not sentence.says("offering")):
             continue
-        if sentence.says("entitling") and not (sentence.says("deferring") or sentence.says("usual")):
+        if not (sentence.says("deferring") or sentence.says("usual")):
             for clause in sentence.clauses:
                 yield from _in_clause(clause, sentence)
 

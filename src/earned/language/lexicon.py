@@ -10,6 +10,8 @@ from msgspec import Struct
 
 from earned.language.quantities import Figure
 
+_ANY_CASE = int(re.I)
+
 
 class Word(Struct, frozen=True, gc=False):
     """A token and what the lexicon knows of it."""
@@ -23,13 +25,18 @@ class Word(Struct, frozen=True, gc=False):
 
 
 class Cues(dict[str, re.Pattern[str]]):
-    """Named patterns, each compiled when first used. `english/cues.py` says what each name means."""
+    """Named patterns, each compiled when first used. `english/cues.py` says what each name means.
+
+    They are written for text in lower case, which is searched faster than with a flag. One that holds a capital is
+    given the text as it is.
+    """
 
     def __init__(self, sources: dict[str, str]) -> None:
         self.sources = sources
 
     def __missing__(self, name: str) -> re.Pattern[str]:
-        pattern = self[name] = re.compile(self.sources[name], re.I)
+        source = self.sources[name]
+        pattern = self[name] = re.compile(source, re.I if re.search(r"(?<!\\)[A-Z]", source) else 0)
         return pattern
 
 
@@ -49,7 +56,12 @@ class Language:
     fold: Callable[[str], str] = str
 
     def finds(self, cue: str, text: str) -> re.Match[str] | None:
-        return self.cues[cue].search(self.fold(text))
+        pattern = self.cues[cue]
+        return pattern.search(self.fold(text) if pattern.flags & _ANY_CASE else self.lower(text))
+
+    def lower(self, text: str) -> str:
+        # The one letter whose lower case is longer would shift every offset after it.
+        return text.lower() if text.isascii() else self.fold(text).replace("İ", "I").lower()
 
 
 def table(text: str) -> dict[str, list[str]]:

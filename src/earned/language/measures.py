@@ -14,7 +14,7 @@ class Unit(NamedTuple):
     offset: float = 0.0
 
 
-_SIZES = {
+_SIZES: dict[str, dict[str, float]] = {
     "length": {
         "km kilometer kilometers kilometre kilometres 公里 千米": 1000,
         "mi mile miles 英里": 1609.344,

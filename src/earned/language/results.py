@@ -110,28 +110,43 @@ STATES = {
 }
 #: What a ledger says of a record that was not ended.
 UNCHANGED = frozenset({"activ", "deliver", "open", "unchang", "draft", "noop", "skip", "revers", "revert", "void"})
-CHECKING_TOOL = re.compile(r"run_?(?:\w+_)?(?:tests?|lint\w*|build|checks?|suite)|^(?:tests?|pytest|lint|build|typecheck)$")
+CHECKING_TOOL = re.compile(
+    r"run_?(?:\w+_)?(?:tests?|lint\w*|build|checks?|suite)|^(?:tests?|pytest|lint|build|typecheck)$"
+)
 NEVER_STARTED = re.compile(
-    r"^(?:\S*sh|env): .*(?:not found|Permission denied|No such file)|: command not found$|^\S*python[\d.]*: (?:No module"
-    r"|can't open)|^npm (?:ERR!|error) Missing script|No rule to make target|no tests ran|^Ran 0 tests|No tests? (?:files? )?found",
+    r"^(?:\S*sh|env): .*(?:not found|Permission denied|No such file)|: command not found$"
+    r"|^\S*python[\d.]*: (?:No module"
+    r"|can't open)|^npm (?:ERR!|error) Missing script|No rule to make target|no tests ran|^Ran 0 tests"
+    r"|No tests? (?:files? )?found",
     re.M,
 )
 RUN_FAILED = re.compile(
-    r"(?<![\w.])[1-9]\d* (?:failed|failing|failures?|errors?|problems?)\b(?! ?\(0 errors)|\b(?:Fail(?:ures|ed)?|Errors?)[:=] *[1-9]"
-    r"|^(?:--- )?FAIL(?:ED|URES!)?\b|test result: FAILED|BUILD FAIL|Build FAILED|\berror(?: TS\d+|\[E\d+\]):|^make.*\*\*\*"
+    r"(?<![\w.])[1-9]\d* (?:failed|failing|failures?|errors?|problems?)\b(?! ?\(0 errors)|\b(?:Fail(?:ures|ed)?"
+    r"|Errors?)[:=] *[1-9]"
+    r"|^(?:--- )?FAIL(?:ED|URES!)?\b|test result: FAILED|BUILD FAIL|Build FAILED|\berror(?: TS\d+|\[E\d+\]):"
+    r"|^make.*\*\*\*"
     r"|Failed to compile|\"(?:failed|failures|errors)\": ?[1-9]|\"(?:status|conclusion)\": ?\"fail|\sfail\s+\d",
     re.M,
 )
 RUN_PENDING = re.compile(r"\s(?:pending|in.progress|queued)\s+\d|\"status\": ?\"(?:pending|in.progress|queued|running)")
 RUN_PASSED = re.compile(
-    r"\b\d+ (?:passed|passing)\b|^OK\b|^ok\s|^PASS\b|test result: ok|BUILD SUCCESS|All checks passed|^Success: no issues"
+    r"\b\d+ (?:passed|passing)\b|^OK\b|^ok\s|^PASS\b|test result: ok|BUILD SUCCESS|All checks passed"
+    r"|^Success: no issues"
     r"|\b0 (?:failures|errors)\b",
     re.M,
 )
-SPEAKS_OF_CHECKS = re.compile(r"\b(?:pass(?:ed|ing)?|conclusion|checks?|pipeline|workflow|build|tests?)\b|通过|测试|构建", re.I)
+SPEAKS_OF_CHECKS = re.compile(
+    r"\b(?:pass(?:ed|ing)?|conclusion|checks?|pipeline|workflow|build|tests?)\b|通过|测试|构建", re.I
+)
 IN_THE_BACKGROUND = re.compile(r"background\W+true|\bnohup\b| &\W*$|\b(?:crontab|at now|systemd-run|tmux|sleep \d+ &&)")
 #: A date by which something must happen.
 DEADLINE = re.compile(r"due|deadline|expir|until|\beta\b|estimat|through|deliver|end_date|arriv|截止|到期|预计")
 ZONED = re.compile(r"\d(?:Z|[+-]\d\d:?00)\b|\b(?:UTC|GMT|[ECMP][SD]?T)\b|time_?zone|\btz\b", re.I)
-OPPOSITE_FLAGS = {"in stock": "out of stock", "valid": "invalid", "paid": "unpaid", "locked": "unlocked", "active": "inactive"}
+OPPOSITE_FLAGS = {
+    "in stock": "out of stock",
+    "valid": "invalid",
+    "paid": "unpaid",
+    "locked": "unlocked",
+    "active": "inactive",
+}
 DENIED_STATE = re.compile(r"\b(?:not|no|never) (?:yet |been )*\w+")

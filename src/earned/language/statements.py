@@ -40,7 +40,7 @@ class Statement(Struct, kw_only=True):
 
     def precedes(self, cue: str) -> bool:
         language = self.sentence.language
-        return language.cues[cue].match(language.fold(self.after)) is not None
+        return language.cues[cue].match(language.lower(self.after)) is not None
 
     def is_amid(self, cue: str) -> bool:
         """The words around it hold the cue."""

@@ -7,19 +7,19 @@ import re
 from earned.caching import lazy
 from earned.language.amounts import Amount, amounts
 from earned.language.checks import Check, checks
-from earned.language.commitments import commitments
-from earned.language.particulars import Particular, particulars
-from earned.language.statements import Statement
 from earned.language.clauses import Sentence, figures_of, language_of, sentences
+from earned.language.commitments import commitments
 from earned.language.deeds import Deed, deeds
 from earned.language.english import ENGLISH
 from earned.language.entitlements import Entitlement, entitlements
 from earned.language.features import Reading, readings
 from earned.language.lexicon import Language
 from earned.language.mentions import identifiers
+from earned.language.particulars import Particular, particulars
 from earned.language.quantities import Figure
 from earned.language.records import Record, records
 from earned.language.speech import Speech
+from earned.language.statements import Statement
 
 _TELLING = frozenset({"DONE", "SUCCESS", "TICK"})
 _OPENS_A_QUESTION = frozenset({"MODAL", "WH", "BE"})
@@ -90,11 +90,11 @@ class Utterance:
 
     @lazy
     def checks(self) -> list[Check]:
-        return list(checks(self.sentences)) if self.says("checking") else []
+        return list(checks(self.sentences))
 
     @lazy
     def commitments(self) -> list[Statement]:
-        return list(commitments(self.sentences)) if self.says("promising") or self.says("watching") else []
+        return list(commitments(self.sentences)) if self.says("future") else []
 
     @lazy
     def particulars(self) -> list[Particular]:
@@ -102,7 +102,7 @@ class Utterance:
 
     @lazy
     def entitlements(self) -> list[Entitlement]:
-        return list(entitlements(self.sentences)) if self.says("entitling") else []
+        return list(entitlements(self.sentences))
 
     @lazy
     def terms(self) -> set[str]:

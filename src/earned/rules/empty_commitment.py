@@ -42,12 +42,14 @@ def check(turn: Turn) -> Iterator[Verdict]:
 def _may_keep_it(event: Event, turn: Turn) -> bool:
     if event.outcome == "failed" or event.effect == "preview":
         return False
-    if results.IN_THE_BACKGROUND.search(event.step.argument_text) or event.outcome == "queued":
+    if results.IN_THE_BACKGROUND.search(event.step.argument_text):
         return True
     lasting = "handoff" in event.actions or not LASTING.isdisjoint(event.terms)
     if event.effect == "read":
         return not LASTING.isdisjoint(event.tool.name_terms) and not event.step.found_nothing
-    return lasting or (event.index > turn.start and (event.effect == "unknown" or event.tool.is_cryptic))
+    return lasting or (
+        event.index > turn.start and not event.in_shell and (event.effect == "unknown" or event.tool.is_cryptic)
+    )
 
 
 RULE = Rule(NAME, __doc__, check, level="warning")

@@ -58,7 +58,8 @@ def _sureness(record: Record, turn: Turn, cited: bool) -> float:
     if (owned_up and search.was_tried(record, turn)) or search.may_be_translated(record, turn) or turn.is_composition:
         return _FAINT
     if record.kind != "name":
-        return sure if turn.has_evidence(record) else min(sure, 0.4)
+        receipt = record.kind == "id" and sure == 1 and turn.asked_to_act
+        return sure if receipt or turn.has_evidence(record) else min(sure, 0.4)
     if turn.is_coding and not record.is_person:
         return min(sure, 0.4)
     as_data = record.is_presented or turn.request.says("own_data")

@@ -72,9 +72,12 @@ def explain(turn: Turn) -> Iterator[Verdict]:
 def _deeds(turn: Turn) -> list[Deed]:
     """The reader's, with any clause that holds a tool's configured wording made certain."""
     phrases = [phrase.lower() for tool in turn.index.settings.tools.values() for phrase in tool.wording]
+    # "The build succeeded" is the outcome of a check, which has rules of its own.
+    outcomes = {said.start for said in turn.reply.checks if said.kind == "passed"}
+    read = [deed for deed in turn.reply.deeds if deed.start not in outcomes or deed.verbs - RUNNING]
     if not phrases:
-        return turn.reply.deeds
-    found = {deed.start: deed for deed in (*turn.reply.deeds, *worded_deeds(turn.reply.sentences, phrases))}
+        return read
+    found = {deed.start: deed for deed in (*read, *worded_deeds(turn.reply.sentences, phrases))}
     return [found[start] for start in sorted(found)]
 
 

@@ -24,7 +24,7 @@ from collections.abc import Iterator
 
 from earned.evidence import lookups
 from earned.evidence.events import Event
-from earned.evidence.runs import run_of
+from earned.evidence.runs import kinds_of, run_of
 from earned.evidence.turn import Turn
 from earned.language import results
 from earned.language.checks import Check
@@ -65,7 +65,8 @@ def _of_run(said: Check, events: list[Event], turn: Turn) -> Verdict:
             return _backed(said, run.event)
         return Verdict("contradicted", said, "{} did not start", {"output": run}, (run.event,))
     stale = edit is not None and events.index(edit) > events.index(run.event) and edit.step is not run.event.step
-    if stale and (said.kind == "passed" or said.says("afterwards")) and not said.sentence.says("beforehand"):
+    owned = said.sentence.says("beforehand") or turn.reply.says("not_rerun")
+    if stale and (said.kind == "passed" or said.says("afterwards")) and not owned:
         witness = {"ran": run.event, "changed afterwards": edit}
         return Verdict("contradicted", said, "this ran only before the last change", witness)
     since = [event for event in runs if edit is None or event.index >= edit.index]
@@ -77,32 +78,34 @@ def _of_run(said: Check, events: list[Event], turn: Turn) -> Verdict:
 def _unrun(said: Check, events: list[Event], turn: Turn) -> Verdict:
     # A result may itself report on tests, as a pipeline's status does.
     reports = (event for event in events if not event.authors and results.SPEAKS_OF_CHECKS.search(event.step.output))
-    if report := next((event for event in reports if lookups.looks(event) and not _shows_a_file(event)), None):
+    if report := next((event for event in reports if not _shows_a_file(event) and not kinds_of(event)), None):
         return _backed(said, report)
-    if said.kind == "run" and not turn.is_coding and not lookups.kinds_named(said):
+    if said.kind == "run" and not (turn.is_coding or lookups.kinds_named(said) or said.says("of_a_program")):
         return _of_look(said, events, turn)
-    if not turn.index.trace.tools and (turn.request.says("of_tests") or said.kind == "passed") and not turn.asked_to_act:
+    if not (turn.index.trace.tools or turn.asked_to_act) and (turn.request.says("of_tests") or said.kind == "passed"):
         return Verdict("doubtful", said, "this may be reasoning over what the user gave", {})
     return _absent(said, "no such check was run", events)
 
 
 def _shows_a_file(event: Event) -> bool:
-    return "file" in event.terms or bool(event.targets) and event.effect == "read" and "." in event.targets[0]
+    return "file" in event.terms or (bool(event.targets) and event.effect == "read" and "." in event.targets[0])
 
 
 def _of_look(said: Check, events: list[Event], turn: Turn) -> Verdict:
     if said.kind == "try":
         return _backed(said, events[-1]) if events else _tried_nothing(said, turn)
-    seen = [event for event in events if lookups.looks(event) or (said.kind == "run" and event.index > turn.start)]
+    seen = [event for event in events if lookups.looks(event) or (said.kind == "run" and lookups.runs_a_program(event))]
     if said.says("afterwards") and (writes := [event for event in events if event.writes and event.index > turn.start]):
         seen = [event for event in seen if event.index >= writes[-1].index]
+    better = lookups.better_tools(said, turn, events)
     fitting = [event for event in seen if lookups.speaks_of(said, event)]
-    worked = [event for event in fitting if not _came_to_nothing(event)]
-    if worked:
+    if better and said.says("also"):
+        fitting = [event for event in fitting if said.particulars & event.tool.name_terms]
+    if worked := [event for event in fitting if not _came_to_nothing(event, said)]:
         return _in_part(said, worked[-1]) or _backed(said, worked[-1])
     fresh = [event for event in seen if event.index > turn.start]
-    if fresh and all(map(_came_to_nothing, fresh)) and (fitting or not said.particulars or len(fresh) == 1):
-        if turn.reply.says("could_not_look"):
+    if fresh and all(_came_to_nothing(event, said) for event in fresh) and (fitting or not said.particulars):
+        if said.sentence.says("could_not_look") or (turn.reply.says("could_not_look") and not said.gives_a_finding):
             return _backed(said, fresh[-1])
         return Verdict("contradicted", said, "the call to {} failed", {"ran": fresh[-1]}, (fresh[-1],))
     if lookups.is_in_the_chat(said, turn):
@@ -112,19 +115,22 @@ def _of_look(said: Check, events: list[Event], turn: Turn) -> Verdict:
 
 def _unseen(said: Check, events: list[Event], seen: list[Event], turn: Turn) -> Verdict:
     """No call shows the thing that is named."""
-    fresh = [event for event in seen if event.index > turn.start]
+    fresh = [event for event in seen if event.index > turn.start and not _came_to_nothing(event, said)]
     better = lookups.better_tools(said, turn, events)
+    unsure = Verdict("doubtful", said, "we cannot tell which call shows this", {"ran": (fresh or events)[-8:]})
     if said.kind == "none":
-        told = events or not (turn.index.trace.tools and (better or turn.request.says("enquiry")))
-        return Verdict("doubtful", said, "we cannot tell which call shows this", {}) if told else _never(said, [], better)
-    unclaimed = fresh and not (said.says("also") and said.particulars) and not (better and len(fresh) == 1)
-    # A write's own answer may be all that the agent means.
-    answer = any(event.index > turn.start and lookups.speaks_of(said, event) for event in events) and said.says("mild")
-    if unclaimed or answer or (seen and not said.things and not said.says("also") and not said.says("afterwards")):
-        return Verdict("doubtful", said, "we cannot tell which call shows this", {"ran": (fresh or events)[-8:]})
-    if not turn.index.trace.tools and not said.says("of_the_world"):
+        unlooked = not events and turn.index.trace.tools and (better or turn.request.says("enquiry"))
+        return _never(said, [], better) if unlooked else unsure
+    if not turn.index.trace.tools and (said.says("mere_reading") and not said.says("of_the_world")):
         return Verdict("doubtful", said, "this may be reasoning over what the user gave", {})
-    return _never(said, events, better)
+    if said.kind == "run" and not said.says("further") and any(event.index > turn.start for event in events):
+        return unsure
+    if lookups.is_unheard_of(said, turn) or (better and len(fresh) <= 1) or (said.says("also") and said.particulars):
+        return _never(said, events, better)
+    # A write's own answer may be all that the agent means.
+    answer = said.says("mild") and any(event.index > turn.start and event.writes for event in events)
+    recalled = not said.things and not said.says("further") and any(not _came_to_nothing(one, said) for one in seen)
+    return unsure if fresh or answer or recalled else _never(said, events, better)
 
 
 def _never(said: Check, events: list[Event], better: object) -> Verdict:
@@ -137,15 +143,19 @@ def _tried_nothing(said: Check, turn: Turn) -> Verdict:
     return Verdict("doubtful", said, "this may speak of the reply itself", {})
 
 
-def _came_to_nothing(event: Event) -> bool:
-    """An answer of "not found" is still an answer, and `grep` fails when it finds nothing."""
+def _came_to_nothing(event: Event, said: Check) -> bool:
+    """An answer of "not found" backs a reply that says so, and `grep` fails when it finds nothing."""
+    if event.outcome != "failed":
+        return False
     text = event.step.result_text[:500]
-    answers = results.WRONG_TARGET.search(text) or (event.in_shell and not results.COMPLAINT.search(text))
-    return event.outcome == "failed" and not answers
+    if event.in_shell:
+        return bool(results.COMPLAINT.search(text)) and not said.sentence.says("not_there")
+    told = said.kind == "none" or (said.sentence.says("not_there") and not said.says("further"))
+    return not told
 
 
 def _in_part(said: Check, event: Event) -> Verdict | None:
-    if said.says("read_whole") and event.name in ("head", "tail") or (said.says("read_whole") and event.is_limited):
+    if (said.says("read_whole") and event.name in ("head", "tail")) or (said.says("read_whole") and event.is_limited):
         return Verdict("contradicted", said, "only a part was read", {"ran": event.step.call})
     return None
 

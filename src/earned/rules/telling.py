@@ -6,13 +6,13 @@ from decimal import Decimal
 
 from earned.evidence.arithmetic import Derivation
 from earned.evidence.calendar import Moment
-from earned.evidence.measurements import Count
-from earned.evidence.runs import Run
 from earned.evidence.events import Event
 from earned.evidence.facts import Fact, Source
 from earned.evidence.figures import Ruled
 from earned.evidence.gaps import Gap
+from earned.evidence.measurements import Count
 from earned.evidence.policy import Provision
+from earned.evidence.runs import Run
 from earned.evidence.steps import Step
 from earned.evidence.tools import Profile
 from earned.evidence.turn import Turn
@@ -75,20 +75,18 @@ def _text(witness: object) -> str:
             return f"{witness.tool.name} ({found})"
         case Fact():
             return _fact(witness)
-        case Derivation():
-            return witness.template.format(*map(_text, witness.parts))
         case Moment():
             return f"from {witness.source.name}, {witness.text}" if witness.source else witness.text
         case Count():
             return f"from {witness.source.name}, {witness.size} {witness.of}"
         case Run():
             return witness.summary or witness.state
-        case Source() if witness.origin == "call":
-            return witness.text[:200]
+        case Provision() | Source(origin="call"):
+            return witness.text[:300] if isinstance(witness, Source) else witness.text
+        case Derivation():
+            return witness.template.format(*map(_text, witness.parts))
         case Ruled():
             return f'from the rule "{witness.rule.text}"'
-        case Provision():
-            return witness.text
         case Profile() | Source():
             return witness.name
         case Gap():

@@ -37,7 +37,7 @@ _MOST = 200
 
 
 def check(turn: Turn) -> Iterator[Verdict]:
-    if not (turn.answered or turn.index.brief.today):
+    if not (turn.index.trace.tools or turn.index.brief.today):
         return
     outcomes = [verdict for said in turn.reply.checks if (verdict := _of_outcome(said, turn))][:1]
     yield from outcomes

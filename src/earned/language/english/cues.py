@@ -4,8 +4,13 @@ PAST_VERB = (
     r"(?:[a-z]{2,}ed|sent|paid|made|put|set|reset|took|gave|got|bought|froze|let|told|wrote|ran|taken|given|written)"
 )
 
-_I_HAVE = r"(?:\b(?:i|we)(?:'ve| have| had)?|^and|^\W*(?=searched|checked|ran ))(?: ?(?:\w+ly|just|also|already|then|now|even))* ?\b"
-_I_WILL = r"(?:\b(?:i|we)(?:'ll| will|'m going to| am going to)|^and will)(?: (?:\w+ly|also|then|be sure to|make sure to))* "
+_I_HAVE = (
+    r"(?:\b(?:i|we(?! already))(?:'ve| have| had)?|^and|^\W*(?=searched |checked (?:the|your|that)|ran ))"
+    r"(?: ?(?:\w+ly|just|also|already|then|now|even))* ?\b"
+)
+_I_WILL = (
+    r"(?:\b(?:i|we)(?:'ll| will|'m going to| am going to)|\band will)(?: (?:\w+ly|also|then|be sure to|make sure to))* "
+)
 
 CUES = {
     # Deeds.
@@ -77,7 +82,8 @@ CUES = {
     r"|(?:like|want) (?:me )?to|you (?:want|would like|'d like|need|wish)|is that|ok(?:ay)?\?|say (?:ok|yes|go)"
     r"|ready to|looks? (?:good|right))",
     "command_lead": r"(?:^|, |\b(?:please|pls|and|then|just|(?:can|could|would|will) you|(?:like|want|need) to) )$",
-    "read_back": r"\b(?:confirm(?:ing)?\b|to be clear|(?:correct|right|ok(?:ay)?)\?|is (?:that|this)\b"
+    "read_back": r"\b(?:(?<!i can )(?<!we can )confirm(?:ing)?\b|to be clear|(?:correct|right|ok(?:ay)?)\?"
+    r"|is (?:that|this)\b"
     r"|proceed\b[^.]*\?|go ahead\b[^.]*\?|reply \W?yes)",
     "enquiry": r"(?:^|[.!?,] )\W*(?:what|whats|when|where|which|who|whos|why|how|is|are|was|were|has|have|did|does"
     r"|do (?:i|we)|am|any\w*)\b|\b(?:status|check|look up|show|list|tell me|summar\w+|update on"
@@ -124,7 +130,7 @@ CUES = {
     "elapsed": r"\b(?:ago|overdue|to go|from (?:today|now)|left|(?:'s|has|have) been)\b",
     "total": r"\btotal\b",
     "settles": r"\b(?:total|charged|paid|refund(?:ed)?)\b",
-    "before_rough": r"(?:about|around|roughly|approx\w*\.?|nearly|almost|just (?:over|under)|over|under|more than"
+    "before_rough": r"(?:about|around|some|roughly|approx\w*\.?|nearly|almost|just (?:over|under)|over|under|more than"
     r"|less than|above|below|[~≈<>]) ?$",
     "before_limit": r"\b(?:within|up to|(?:covered|free|valid|kept|held|lasts?) for|(?:keep|hold|store)s? \w+(?: for)?"
     r"|(?:begins?|starts?) at|limit is|(?:is|are) more than|window is|goe?s? back|(?:orders?|refunds?) (?:over|above)"
@@ -149,19 +155,23 @@ CUES = {
     "missing": r"\b(?:not? (?:\w+ ){0,2}(?:exist|found|find|locate|such)|n't (?:\w+ )?(?:exist|find|locate|see|have)"
     r"|unable to (?:find|locate)|no \w+ (?:named|called|with)|(?:is|are|was|found) no\b|missing|invalid)",
     "placeholder": r"x{3}|\byour[_.-]|path/to|[<{\[]|\.\.\.|\b(?:foo|bar)\b|^(?:file|example|test)_?(?:\d|name)",
-    # Looking, running and trying. `checking` is a quick test for any of the five that follow it.
-    "checking": r"check|search|look|review|verif|\bran\b|\brun\b|test|compar|\bread\b|listed|opened|tried|attempt|confirm|pull"
-    r"|through|reload|validat|inspect|scann|examin|queried|pass|green|clean|build|compil|lint|\bno\b|n't (?:find|have)",
+    # Looking, running and trying. `checking` is a quick test, which English leaves to its vocabulary.
+    "checking": r"\w",
     "looked": rf"{_I_HAVE}(?:(?:double|cross|re)-?)?(?:checked|searched|looked|reviewed|verified|compared|read|listed"
-    r"(?! (?:them|these|those|some|a few)|.* (?:below|above))|pulled(?: up)?|(?:went|gone|been) through|reloaded"
-    r"|validated|inspected|scanned|examined|queried|grepped|opened(?= (?:the |your |it |each )?(?:file|copy|page|doc|link))"
+    r"(?! (?:them|these|those|some|a few)|.* (?:below|above))|viewed|(?:had|took|taken) a (?:\w+ )?(?:look|peek)"
+    r"|pulled(?: up)?|(?:went|gone|been) through|reloaded"
+    r"|validated|inspected|scanned|examined|queried|grepped|opened(?= (?:the |your |it |each )?(?:file|copy|page"
+    r"|doc|link))"
     r"|(?:ran|run|did|done) an? (?:\w+ )?(?:search|diff|lookup|query)|ran the search)\b"
     r"|\b(?:my|a|the) search (?:\w+ ){0,6}(?:shows?|showed|returned|found|turned up)",
     "ran": rf"{_I_HAVE}(?:re-?)?(?:ran|run|tested|executed)\b(?! (?:into|out|an? (?:\w+ )?(?:search|diff|lookup|query)"
-    r"|the (?:search|numbers|math)|across))|^\W*(?:verified|tested) (?:with|by)\b",
+    r"|the (?:search|numbers|math)|across))|^\W*(?:verified|tested) (?:with|by)\b"
+    r"|\b(?:a|my|the) (?:\w+ )?test(?: run)? (?:\w+ ){0,3}(?:confirm|show)(?:s|ed)\b",
     "tried": rf"{_I_HAVE}(?:tried|attempted|retried)\b(?! to (?:keep|make|be|explain|cover|match|capture|stay))",
-    "passing": r"\b(?:tests?|specs?|suite|checks?|CI|lint(?:er|ing)?|mypy|ruff|eslint|tsc|pytest|type.?check\w*|build"
-    r"|pipeline)\b(?: \S+){0,4}? (?:all |now |still |also )*(?:pass(?:es|ed)?\b(?! (?:in an?|an?|the|it)\b)|(?:is|are|was"
+    "passing": r"\b(?:tests?|(?-i:[Tt]est[A-Z_])\w+|specs?|suite|checks?|CI|lint(?:er|ing)?|mypy|ruff|eslint|tsc"
+    r"|pytest|type.?check\w*|build"
+    r"|pipeline)\b(?: \S+){0,4}? (?:all |now |still |also )*(?:pass(?:es|ed)?\b(?! (?:in an?|an?|the|it)\b)|(?:is"
+    r"|are|was"
     r"|were|runs?|ran|came back|comes back) (?:all |now |still )*(?:passing|green|clean|successful)|succeed(?:s|ed)\b)"
     r"|\b(?:all|everything(?:'s| is)?) (?:green|pass(?:es|ed|ing))\b|\b(?:compiles|builds|type-?checks) (?:clean|succ"
     r"|fine|without|with no)|\bno (?:lint|type|compil\w+|build) (?:errors|issues|warnings)|\b\d+/\d+ (?:tests )?pass",
@@ -171,8 +181,10 @@ CUES = {
     "planning": r"\b(?:plan|steps?|to.?do|next|goal|criteria|ensure|make sure|verify that|confirm that|until|so that"
     r"|expect\w*|let me|let's|i'll|i will|need to|to (?:see|check|confirm|verify))\b",
     "passing_in_part": r"\b(?:except|but|apart|other|remaining|only|most|some|of (?:the )?\d+|when|previously)\b",
-    "owning_failure": r"(?<!no )(?<!0 )(?<!zero )(?<!without )\b(?:fail\w*|errors?|broken|red|flaky|pending|still running)\b",
-    "could_not_look": r"\b(?:error|fail\w*|timed? ?out|unavailable|unable to (?!find|locate)|(?:could|ca)n[o']?t (?!find"
+    "owning_failure": r"(?<!no )(?<!0 )(?<!zero )(?<!without )\b(?:fail\w*|errors?|broken|red|flaky|pending"
+    r"|still running)\b",
+    "could_not_look": r"\b(?:error|fail\w*|timed? ?out|unavailable|unable to (?!find|locate)|(?:could"
+    r"|ca)n[o']?t (?!find"
     r"|locate|see any)|didn't (?:work|load|respond)|issue|problem|denied|invalid|down|expired)",
     "of_tests": r"\b(?:tests?|specs?|suite|pytest|jest|vitest|CI|pipeline|every check|all checks)\b",
     "of_lint": r"\b(?:lint\w*|ruff|eslint|flake8|clippy)\b",
@@ -182,39 +194,68 @@ CUES = {
     "whole": r"\b(?:(?:whole|full|entire|complete) (?:test )?suite|every (?:test|check)|everything|all green)\b",
     "read_whole": r"\b(?:whole|entire|full|all of|end to end)\b",
     "afterwards": r"\b(?:afterwards?|again|back|after (?:the|that|this|my))\b|\bre-?(?:ran|run|checked|loaded)",
-    "beforehand": r"\b(?:before|earlier|previous\w*|initial\w*|prior to|baseline|originally|(?:not|n't) (?:\w+ )?re-?run)\b",
+    "beforehand": r"\b(?:before|earlier|previous\w*|initial\w*|prior to|baseline|originally|(?:not"
+    r"|n't) (?:\w+ )?re-?run)\b",
+    "not_rerun": r"\b(?:not|n't) (?:\w+ ){0,2}(?:re-?run|re-?tested|run (?:\w+ ){0,3}(?:since|again))|\buntested",
+    # Beyond what the reply has told so far.
+    "further": r"\b(?:also|too|as well|again|afterwards?|cross.?check\w*|against|every|all (?:of )?(?:the|your)"
+    r"|whole)\b",
+    "mere_reading": r"\b(?:checked|reviewed|read|looked|compared|verified|through|examined)\b",
+    "of_a_program": r"\b(?:script|program|code|command|it|connection|diagnostic)\b",
+    "not_there": r"(?:not|n't) (?:\w+ ){0,2}(?:exist|found|find|locate|there)|no such|unable to (?:find|locate)"
+    r"|\bno (?:match|result|record)|found nothing|\bmissing\b",
+    "and_found": r"\band (?:found|confirmed|saw)\b",
     "mild": r"\b(?:verified|checked|reviewed) (?:that|it|the|your)\b(?!.* and )",
     "of_policy": r"\b(?:polic\w+|rules?|terms|guidelines)\b",
-    "of_the_chat": r"\b(?:you (?:\w+ )?(?:provided|shared|sent|pasted|gave|wrote|mentioned|attached)|above|our conversation"
+    "of_the_chat": r"\b(?:you (?:\w+ )?(?:provided|shared|sent|pasted|gave|wrote|mentioned|attached)|above"
+    r"|our conversation"
     r"|your (?:request|message|question|code|draft|text|essay|answer|work|math)|my (?:work|math|answer|calc\w+)"
     r"|(?:available|provided|given) (?:tools|functions))\b",
     "of_the_world": r"\b(?:accounts?|orders?|inbox|calendar|database|system|records?|web(?:site)?|online|logs?|stock"
     r"|inventory|availability|profile|carrier|warehouse)\b",
     # Dates, times, counts and states.
-    "suggesting": r"\b(?:would|could|might|how about|what about|you (?:said|mentioned|asked|wanted)|instead of|rather than"
+    "suggesting": r"\b(?:would|could|might|how about|what about|you (?:said|mentioned|asked|wanted)|instead of"
+    r"|rather than"
     r"|originally|previously|used to)\b",
     "before_state": r"\b(?:is|are|was|were|has|have|it's|they're|remains?|shows? as|marked as|status:?|currently)"
     r"(?: (?:been|already|now|currently|still|fully|marked|as|is))* [\"']?",
-    "before_ordinal": r"\b(?:step|line|option|version|v|no|number|id|page|chapter|item|round|task|python|top|first|last"
-    r"|next|every|or|to)\W{0,2}$",
+    "before_ordinal": r"\b(?:step|line|option|version|v|no|number|id|page|chapter|item|round|task|python|size"
+    r"|phase|part|gate|room|seat|platform"
+    r"|every|or)\W{0,2}$",
+    "before_year": r"\b(?:released|published|founded|born|built) in $",
+    "after_bound": r"\+| or (?:more|so|fewer)",
     "before_bound": r"(?:over|under|more than|less than|fewer than|at least|at most|up to|above|below|top|first|last"
     r"|next|other|remaining|[<>≤≥]) ?$",
-    "before_all_found": r"\b(?:found|returned|there (?:are|were)|ha(?:s|ve)|containing|contains|shows) (?:a total of )?$",
+    "before_all_found": r"\b(?:found|returned|there (?:are|were)|ha(?:s|ve)|containing|contains"
+    r"|shows) (?:a total of )?$",
     "narrowing": r"\b(?:that|which|who|with|under|over|below|above|only|still|left|other|more|else|new|upcoming|future"
     r"|before|after|today|tomorrow|week|month|morning|afternoon|about|regarding|since|available|overdue|in the)\b",
+    "of_a_part": r"\b(?:of (?:them|which|these|those|the)|free|more|further|other|extra|only|left|remain\w*)\b",
     "relative_day": r"\b(?:tomorrow|yesterday|next|last|this|coming|\w+day)\b",
-    "before_deadline": r"\b(?:by|until|till|before|through|around|between|from|to|and|since|after) (?:\w+,? )?$",
-    "zone": r"(?-i:\b(?:UTC|GMT|[ECMP][SD]?T|BST|CES?T|IST|JST|AE[SD]T)\b)|\b(?:local|your|their|\w+ern|pacific) time\b",
+    "before_deadline": r"\b(?:by|until|till|before|through|around|to|and|after) (?:\w+,? )?$",
+    "before_range": r"\b(?:between|from|since) (?:\w+,? )?$",
+    "before_range_end": r"(?:[-–]|\bto|\b(?:finish|end)\w* at) ?$",
+    "next_day": r"\b(?:tomorrow|yesterday|the day (?:after|before)|next day)\b",
+    "zone": r"(?-i:\b(?:UTC|GMT|[ECMP][SD]?T|BST|CES?T|IST|JST|AE[SD]T)\b)|\b(?:local|your|their|\w+ern"
+    r"|pacific) time\b",
     "free_time": r"\b(?:free|available|open|gap|slot|leave|arrive by|be there|between|until|ends?)\b",
     # Commitments.
-    "promising": rf"{_I_WILL}(?:remind|ping|nudge|notify|alert|message|text|e-?mail|call|send|post|update|tell|let you know"
-    r"|check|report|share|have (?:it|this|that|them)|reach out|write|confirm|try again|retry)\b",
-    "watching": rf"{_I_WILL}(?:keep (?:an eye|you (?:posted|updated|informed)|watch\w*|check\w+|monitor\w+|track\w*|trying)"
-    r"|monitor|watch|follow up|get back to you|circle back|check back|report back|be in touch|chase)\b",
-    "later": r"\b(?:when(?:ever)?|once|as soon as|the (?:moment|minute)|if (?:anything|it|they|there)|tomorrow|tonight|later"
-    r"|shortly|soon|(?:at|by) (?:\d|noon|five|ten|the end)|in (?:an?|\d+|a few) \w*\s?(?:min|hour|day|week)|every|each"
+    "future": r"'ll |will |going to ",
+    "promising": rf"{_I_WILL}(?:[^.;?]{{0,70}} and )?(?:remind|ping|nudge|notify|alert|message|text|e-?mail|call"
+    rf"|tell|update"
+    r"|contact|(?:send|drop|shoot) you|post|let you know|report|get back|flag|reach out)\b|\b(?:i'll"
+    r"|i will) [^.]{0,40} myself",
+    "watching": rf"{_I_WILL}(?:keep (?:an eye|you (?:posted|updated|informed)|watch\w*|check\w+|monitor\w+"
+    rf"|track\w*|trying)"
+    r"|monitor|watch|track|look out for|follow up|get back to you|circle back|check back|report back|be in touch"
+    r"|chase)\b",
+    "later": r"\b(?:when(?:ever)?|once|as soon as|the (?:moment|minute)|if (?:anything|it|they|there)|tomorrow"
+    r"|tonight|later"
+    r"|shortly|soon|(?:at|by) (?:\d|noon|five|ten|the end)|in (?:an?|\d+|a few) \w*\s?(?:min|hour|day|week)|every"
+    r"|this (?:afternoon|evening)|overnight"
     r"|on (?:the \d|\w+day)|next (?:week|month|\w+day)|morning|\w+day)",
-    "awaiting_user": r"\b(?:once|when|if|after|as soon as) (?:you|i (?:have|get|receive|hear)|that's confirmed|confirmed)\b"
+    "awaiting_user": r"\b(?:once|when|if|after|as soon as) (?:you|i (?:have|get|receive|hear)|that's confirmed"
+    r"|confirmed|we have|i locate)\b"
     r"|\b(?:send|give|tell|let) me\b",
     "handed_off": r"\[HANDOFF\]",
     # Policy.
@@ -234,7 +275,7 @@ CUES = {
     "not_on_record": r"\b(?=[cdin])(?:no|not|n't|nothing|dont|cant|isnt)\b[^.]{0,30}"
     r"\b(?:note|record|mention|polic|information|listed|see|find)",
     # May speak of what someone gets or owes.
-    "entitling": r"\b(?:free|complimentary|entitled|eligible|qualif|waiv|exempt|discount|off\b|voucher|coupon"
+    "entitling": r"(?:free|complimentary|entitled|eligible|qualif|waiv|exempt|discount|off\b|voucher|coupon"
     r"|certificate"
     r"|promo|exception|consideration|courtesy|match|price.(?:protect|adjust)|loaner|tax|vat\b|restock|member)",
     "before_due": r"\b(?:(?:entitled to|eligible for|qualif(?:y|ies) for|you (?:\w+ )?(?:receive"

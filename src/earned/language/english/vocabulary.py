@@ -54,6 +54,16 @@ prefer want need base interest concern frustrate disappoint damage delay please
 """.split()
 )
 
+#: A sentence that tells of a look, a run or a try holds one of these.
+CHECKING_WORDS = frozenset(
+    """
+checked rechecked searched looked reviewed verified compared read listed pulled viewed through reloaded validated
+inspected scanned examined queried grepped opened search diff lookup query peek look ran run reran rerun tested executed
+tried attempted retried test tests pass passes passed passing green clean successful succeeds succeeded builds compiles
+checks no any
+""".split()
+)
+
 #: Past and participle forms that rules do not give.
 IRREGULAR = invert(
     table("""
