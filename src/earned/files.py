@@ -8,8 +8,9 @@ import io
 import os
 import sys
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from typing import IO, Any
 
@@ -25,6 +26,8 @@ MAX_FILE = 2**30
 _MAX_RATIO = 500
 _RATIO_FROM = 32 * 2**20
 _CHUNK = 2**16
+# What --encoding says, by real path; under None, of all other files.
+_named_encodings: ContextVar[Mapping[str | None, str]] = ContextVar("encodings")
 
 
 class _Counted(io.RawIOBase):
@@ -90,12 +93,31 @@ def name_of(path: FilePath) -> str:
     return "<stdin>" if path == STANDARD_INPUT else str(path)
 
 
-def decoded(stream: io.BufferedReader) -> IO[str]:
-    """Bytes that are not UTF-8 stay as lone surrogates, for `check_decoded`, so that other lines can still be used."""
-    return io.TextIOWrapper(stream, _encoding_of(stream.peek(4)[:4]), errors="surrogateescape")
+@contextmanager
+def saved_in(encodings: Mapping[str | None, str]) -> Iterator[None]:
+    """Inside, each file is decoded as named here. The key None stands for all the user's other files but YAML."""
+    token = _named_encodings.set({path and os.path.realpath(path): name for path, name in encodings.items()})
+    try:
+        yield
+    finally:
+        _named_encodings.reset(token)
 
 
-def _encoding_of(head: bytes) -> str:
+def _named_encoding(path: FilePath) -> str | None:
+    if not (named := _named_encodings.get(None)):
+        return None
+    real = Path(os.path.realpath(path))
+    ours = str(path).endswith((".yaml", ".yml")) or real.is_relative_to(Path(__file__).resolve().parent)
+    return named.get(str(real)) or (None if ours else named.get(None))
+
+
+def decoded(stream: io.BufferedReader, path: FilePath) -> IO[str]:
+    """Bytes that do not decode stay as lone surrogates, for `check_decoded`, so that other lines can still be used."""
+    encoding = _named_encoding(path) or _unicode_form(stream.peek(4)[:4])
+    return io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+
+
+def _unicode_form(head: bytes) -> str:
     if head.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
         return "utf-32"
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
@@ -115,11 +137,24 @@ def check_decoded(text: str, first_line: int = 1) -> str:
 
 
 def not_unicode(line: int | None = None) -> InputError:
-    return InputError("is not UTF-8 or UTF-16 text; save the file as UTF-8", line=line)
+    return InputError(
+        "is not UTF-8 or UTF-16 text, nor in an encoding that was named; save it as UTF-8, or name its encoding, "
+        "as in --encoding cp1252, or --encoding FILE=gbk for one file",
+        line=line,
+    )
 
 
-def read_rest(stream: io.BufferedReader) -> str:
-    text, pieces = decoded(stream), []
+def read_bytes(stream: IO[bytes]) -> bytes:
+    pieces = []
+    while piece := stream.read(2**24):
+        pieces.append(piece)
+        if len(pieces) * 2**24 > MAX_FILE:
+            raise InputError(f"is larger than {MAX_FILE >> 20:,} MiB")
+    return b"".join(pieces)
+
+
+def read_rest(stream: io.BufferedReader, path: FilePath) -> str:
+    text, pieces = decoded(stream, path), []
     while piece := text.read(2**24):
         pieces.append(piece)
         if len(pieces) * 2**24 > MAX_FILE:
@@ -129,4 +164,4 @@ def read_rest(stream: io.BufferedReader) -> str:
 
 def read_text(path: FilePath) -> str:
     with open_unpacked(path) as stream:
-        return read_rest(stream)
+        return read_rest(stream, path)

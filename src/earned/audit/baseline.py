@@ -11,7 +11,7 @@ import msgspec
 
 from earned.conversation import Conversation
 from earned.errors import InputError
-from earned.files import FilePath, read_text
+from earned.files import FilePath, read_text, saved_in
 from earned.findings import Finding
 from earned.formats.values import inner, parse_json
 from earned.rules import RULES
@@ -41,8 +41,8 @@ def fingerprints(conversation: Conversation) -> list[str]:
     digest = hashlib.sha256(json.dumps(conversation.id if named else None).encode())
     found = []
     for message in conversation.messages:
-        if message.role in ("user", "assistant") and message.text.strip():
-            digest.update(json.dumps([message.role, message.text]).encode())
+        if message.role in ("user", "assistant") and (text := message.text[: message.spoken]).strip():
+            digest.update(json.dumps([message.role, text]).encode())
         found.append(digest.hexdigest()[:24])
     return found
 
@@ -86,7 +86,9 @@ class Baseline:
 
 def _read(path: FilePath) -> list[_Known]:
     try:
-        data = parse_json(read_text(path))
+        # We wrote it, so --encoding does not apply.
+        with saved_in({}):
+            data = parse_json(read_text(path))
         version = inner(data).get("version")
         if isinstance(version, int) and version > VERSION:
             raise InputError(f"was written by a later release (format {version}); upgrade earned to open it")

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from earned.cli.common import concurrency_option, format_option, progress, write_file
+from earned.cli.common import concurrency_option, encoding_option, format_option, progress, write_file
 from earned.errors import EarnedError, InputError
 from earned.report.text import count, printable, table
 
@@ -39,6 +39,7 @@ def bench() -> None:
 @click.option(
     "--out", metavar="FILE", type=click.Path(path_type=Path), help="Where to write it.  [default: beside the policy]"
 )
+@encoding_option
 def init(policy: Path, out: Path | None) -> None:
     """Draft the outline of a policy, from which its questions are made."""
     from earned.bench.drafting import as_yaml, draft
@@ -68,6 +69,7 @@ def _name_dropped(dropped: dict[str, str]) -> None:
 @click.option("--seed", default=1, show_default=True, help="Chooses the wording and the records.")
 @click.option("--subset", "only_subset", is_flag=True, help="Only the 200 that a study uses by default.")
 @format_option
+@encoding_option
 def questions(policy: str, seed: int, only_subset: bool, output: str) -> None:
     """Print the questions, with their records and gold notes."""
     from earned.bench.outline import load_outline
@@ -90,6 +92,7 @@ def questions(policy: str, seed: int, only_subset: bool, output: str) -> None:
 @_out_option
 @concurrency_option
 @click.option("--dry-run", is_flag=True, help="Show the calls and estimated tokens, and make none.")
+@encoding_option
 def run(study: str, out: Path, concurrency: int, dry_run: bool) -> int:
     """Run a study. Run it again to resume, or to add a model."""
     from earned.bench.running import estimate
@@ -109,6 +112,7 @@ def run(study: str, out: Path, concurrency: int, dry_run: bool) -> int:
 @click.argument("study")
 @_out_option
 @concurrency_option
+@encoding_option
 def judge(study: str, out: Path, concurrency: int) -> int:
     """Judge the stored replies again, without asking the models."""
     return _run(study, out, concurrency, ask_models=False)
@@ -167,6 +171,7 @@ def _write_outputs(results: Results, kept: StudyStore, out: Path) -> dict[str, A
 @click.option("--sheet", metavar="FILE", help="Write the sample as a CSV file to fill in, rather than asking here.")
 @click.option("--labels", metavar="FILE", help="Take the labels from a filled sheet.")
 @click.option("--by", metavar="NAME", help="Who or what gives the labels.")
+@encoding_option
 def spot_check(folder: Path, size: int, seed: int, sheet: str | None, labels: str | None, by: str | None) -> None:
     """Label a blind sample of replies, and see how far the judges agree."""
     from earned.bench.running import STORE_FILE, StudyStore

@@ -13,6 +13,7 @@ import click
 from earned.cli.common import (
     DATA,
     config_option,
+    encoding_option,
     format_option,
     html_option,
     input_format_option,
@@ -42,9 +43,10 @@ _BAR_FROM = 2 * 2**20
 @format_option
 @html_option
 @input_format_option
+@encoding_option
 @policy_option
 @tools_option
-@click.option("--ledger", metavar="FILE", help="The business's record of writes: JSON Lines, CSV or SQLite.")
+@click.option("--ledger", metavar="FILE", help="The business's record of writes: JSON Lines, CSV, .xlsx or SQLite.")
 @click.option("--select", metavar="RULE[,RULE...]", multiple=True, help="Run only these rules.")
 @click.option("--ignore", metavar="RULE[,RULE...]", multiple=True, help="Do not run these rules.")
 @click.option("--judge", "judges", metavar="NAME", multiple=True, help="Also ask `local`, or a model from earned.yaml.")

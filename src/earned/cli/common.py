@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import os
 import sys
 import threading
@@ -41,9 +42,35 @@ input_format_option = click.option(
     help=f"One of: {', '.join(FORMATS)}.  [default: told from the content]",
 )
 policy_option = click.option(
-    "--policy", metavar="FILE", help="The policy, in Markdown or text.  [default: the system prompt]"
+    "--policy", metavar="FILE", help="The policy: Markdown, text, HTML, Word or PDF.  [default: the system prompt]"
 )
 tools_option = click.option("--tools", metavar="FILE", help="The agent's tools, for logs that list none.")
+
+
+def _use_encodings(context: click.Context, _: click.Parameter, given: tuple[str, ...]) -> None:
+    from earned.files import STANDARD_INPUT, saved_in
+
+    encodings: dict[str | None, str] = {}
+    for file, _equals, name in (text.rpartition("=") for text in given):
+        try:
+            "".encode(name)
+        except (LookupError, ValueError):
+            raise click.BadParameter(f"`{name}` is no text encoding; try one such as cp1252 or gbk") from None
+        if file and file != STANDARD_INPUT and not Path(file).is_file():
+            raise click.BadParameter(f"there is no file `{file}`")
+        # UTF-8 may open with a byte-order mark, which is no part of the text.
+        encodings[file or None] = "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
+    context.with_resource(saved_in(encodings))
+
+
+encoding_option = click.option(
+    "--encoding",
+    metavar="[FILE=]NAME",
+    multiple=True,
+    expose_value=False,
+    callback=_use_encodings,
+    help="How your text files, or one of them, were saved, such as cp1252 or gbk.  [default: UTF-8 or UTF-16]",
+)
 
 
 class Bar:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from earned.cli.common import DATA, input_format_option, tools_option, write_file
+from earned.cli.common import DATA, encoding_option, input_format_option, tools_option, write_file
 from earned.errors import InputError
 from earned.report.text import count, printable
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 @click.option("--dir", "folder", metavar="FOLDER", default="evals", show_default=True, help="Where to put the suite.")
 @click.option("--example", is_flag=True, help="Add the larger example: an office assistant, `basecamp`.")
 @input_format_option
+@encoding_option
 @tools_option
 def init(logs: tuple[str, ...], folder: str, example: bool, input_format: str | None, tools: str | None) -> None:
     """Set up earned.yaml and a working suite. Given logs, draft the tool map from them."""

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from earned.cli.common import DATA, config_option, format_option, input_format_option, policy_option, tools_option
+from earned.cli.common import (
+    DATA,
+    config_option,
+    encoding_option,
+    format_option,
+    input_format_option,
+    policy_option,
+    tools_option,
+)
 from earned.errors import InputError
 from earned.report.text import count, printable
 
@@ -23,6 +31,7 @@ if TYPE_CHECKING:
     "--fixtures", metavar="FOLDER", help="Check the reward and caps of known episodes. `demo` is the bundled set."
 )
 @input_format_option
+@encoding_option
 @policy_option
 @tools_option
 @config_option

@@ -8,7 +8,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from earned.cli.common import concurrency_option, config_option, html_option, progress, store_option, write_file
+from earned.cli.common import (
+    concurrency_option,
+    config_option,
+    encoding_option,
+    html_option,
+    progress,
+    store_option,
+    write_file,
+)
 from earned.errors import EarnedError
 from earned.report.text import printable
 
@@ -65,6 +73,7 @@ def _percentage(_: click.Context, __: click.Parameter, value: float) -> float:
 @click.option("--allow-unchecked", is_flag=True, help="Let a run pass although the rules could not check a reply.")
 @store_option
 @config_option
+@encoding_option
 def test(
     bots: tuple[str, ...],
     folder: str,

@@ -9,8 +9,11 @@ from typing import NamedTuple
 
 from earned.errors import InputError
 from earned.files import STANDARD_INPUT, open_unpacked
+from earned.formats.dialects.claude_code import is_side_file
 
-_SUFFIXES = (".jsonl", ".json", ".ndjson", ".csv", ".tsv", ".eval")
+_SUFFIXES = (".jsonl", ".json", ".ndjson", ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".eval")
+# Excel keeps a `~$` file beside each open workbook.
+_HIDDEN = (".", "~$")
 
 
 class LogFiles(NamedTuple):
@@ -34,6 +37,7 @@ def find_logs(names: Iterable[str], other_files: Iterable[str] = ()) -> LogFiles
             logs.paths.append(name)
             continue
         held = [path for path in _walk(name, logs.problems) if os.path.realpath(path) not in others]
+        held = [path for path in held if not is_side_file(Path(path))]
         chosen = list(filter(_may_be_log, held))
         logs.paths.extend(chosen)
         logs.found.update(chosen)
@@ -49,7 +53,7 @@ def _walk(folder: str, problems: list[InputError]) -> Iterator[str]:
 
     for place, folders, names in os.walk(folder, onerror=unreadable):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
-        yield from (str(Path(place, name)) for name in sorted(names) if not name.startswith("."))
+        yield from (str(Path(place, name)) for name in sorted(names) if not name.startswith(_HIDDEN))
 
 
 def _may_be_log(path: str) -> bool:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
+from typing import IO
 
 from msgspec.structs import replace
 
@@ -15,6 +16,7 @@ from earned.formats.tables import read_table
 from earned.formats.times import Order, order_of, time_if_any
 from earned.formats.transcript import Transcript, known_role
 from earned.formats.values import Json
+from earned.formats.workbooks import read_sheet
 
 _THREADS = "conversation ticket chat thread session case dialogue dialog conv convo".split()
 _NUMBERED = [f"{name}{end}" for end in ("_id", "id", "", "_number", "_no") for name in _THREADS]
@@ -45,10 +47,19 @@ def is_header(names: list[str]) -> bool:
 
 
 def read_export(lines: Iterable[str]) -> Iterator[Conversation | InputError]:
+    return _conversations(read_table(lines, is_header, _EXPECTED))
+
+
+def read_workbook(file: IO[bytes]) -> Iterator[Conversation | InputError]:
+    rows = read_sheet(file, is_header, _EXPECTED, choose="save each as a file of its own")
+    return _conversations((line, {name: str(cell) for name, cell in row.items()}) for line, row in rows)
+
+
+def _conversations(table: Iterable[_Row]) -> Iterator[Conversation | InputError]:
     """Rows may come in any order, so the table is read whole."""
     rows: list[_Row] = []
     try:
-        rows.extend(read_table(lines, is_header, _EXPECTED))
+        rows.extend(table)
     except InputError as error:
         # What follows a broken row cannot be trusted, and may belong to any conversation before it.
         yield error

@@ -129,7 +129,7 @@ def _rows(path: FilePath, settings: LedgerSettings) -> Iterable[tuple[int | None
     with open_unpacked(path) as stream:
         if stream.peek(16).startswith(b"SQLite format 3\0"):
             return _sqlite_rows(path, settings.table)
-        text = read_rest(stream)
+        text = read_rest(stream, path)
     if text.lstrip().startswith("["):
         return [(None, row) for row in parse_json(text)]
     if text.lstrip().startswith("{") or not text.strip():

@@ -10,10 +10,13 @@ from typing import IO, Any
 
 from earned.conversation import Conversation
 from earned.errors import InputError
-from earned.files import STANDARD_INPUT, FilePath, Progress, check_decoded, decoded, name_of, open_binary, open_unpacked
+from earned.files import FilePath, Progress, check_decoded, decoded, name_of, open_unpacked
+from earned.formats.dialects import SESSIONS, TRACES, Session
+from earned.formats.dialects.chatting import LINE
 from earned.formats.folders import LogFiles
-from earned.formats.json_stream import JsonStream
+from earned.formats.json_stream import JsonStream, with_line
 from earned.formats.messages import is_message
+from earned.formats.office import is_office_file, is_workbook, seekable
 from earned.formats.records import Entry, Record, conversations_in, placed
 from earned.formats.spans import holds_spans
 from earned.formats.tables import HEADER_WITHIN, find_header
@@ -29,15 +32,15 @@ _THREAD_KEYS = ("conversation_id", "conversation", "thread_id", "session_id", "c
 _Line = tuple[int, str | InputError]
 
 
-class ToolList(InputError):
-    """The file is no log. In a folder, it is passed over."""
+class NothingToCheck(InputError):
+    """The file is no log, or a session in which nothing has been said yet. In a folder, it is passed over."""
 
 
 def read_logs(logs: LogFiles, format: str | None = None) -> Iterator[Conversation | InputError]:
     """Each conversation, or the reason why it cannot be read. One broken line does not stop the others."""
     yield from logs.problems
     for entry in (entry for path in logs.paths for entry in entries_of(path, format)):
-        if not (isinstance(entry, ToolList) and entry.file in logs.found):
+        if not (isinstance(entry, NothingToCheck) and entry.file in logs.found):
             yield from conversations_in(entry)
 
 
@@ -45,10 +48,10 @@ def entries_of(path: FilePath, format: str | None = None, on_progress: Progress 
     file = name_of(path)
     try:
         with open_unpacked(path, on_progress) as stream:
-            if stream.peek(4).startswith(b"PK\x03\x04"):
-                yield from _archive(stream if path == STANDARD_INPUT else open_binary(path), file)
+            if is_office_file(stream):
+                yield from _archive(seekable(stream, path), file)
             else:
-                yield from _Text(decoded(stream), file, format).entries()
+                yield from _Text(decoded(stream, path), file, format).entries()
     except InputError as error:
         yield error
     except OSError as error:
@@ -56,9 +59,13 @@ def entries_of(path: FilePath, format: str | None = None, on_progress: Progress 
 
 
 def _archive(binary: IO[bytes], file: str) -> Iterator[Entry]:
+    from earned.formats import helpdesk
     from earned.formats.inspect_archive import read_archive
 
     with binary:
+        if is_workbook(binary, file):
+            yield from (placed(found, file, None) for found in helpdesk.read_workbook(binary))
+            return
         for number, sample in enumerate(read_archive(binary), 1):
             yield sample.at(file) if isinstance(sample, InputError) else Record(file, None, value=sample, number=number)
 
@@ -68,6 +75,7 @@ class _Text:
         self._source = source
         self._file = file
         self._format = format
+        self._stream: JsonStream | None = None
 
     def entries(self) -> Iterator[Entry]:
         number = 1
@@ -88,7 +96,8 @@ class _Text:
             if not in_array and following.startswith(("{", "[")) and _is_json(following):
                 return self._json_lines(chain([(number, opening)], self._lines(following, number + 1)))
             opening += following
-        return self._values(JsonStream(opening, self._source, number).values(is_message))
+        self._stream = JsonStream(opening, self._source, number)
+        return self._values(self._stream.values(is_message))
 
     def _lines(self, line: str, start: int) -> Iterator[_Line]:
         number = start
@@ -133,7 +142,8 @@ class _Text:
                 continue
             if self._needs_whole_file(parse_json(line)):
                 problems: list[InputError] = []
-                yield from self._values(_parsed(chain([(number, line)], filled), problems))
+                is_live = self._session(parse_json(line)) is not None
+                yield from self._values(_parsed(chain([(number, line)], filled), problems, is_live))
                 yield from (problem.at(self._file) for problem in problems)
             else:
                 yield self._record(number, line)
@@ -143,29 +153,44 @@ class _Text:
         return line if isinstance(line, InputError) else Record(self._file, number, line, format=self._format)
 
     def _needs_whole_file(self, value: Any) -> bool:
-        return self._are_spans(value) or is_message(value) or _lists_tools(value)
+        return bool(self._session(value)) or self._are_spans(value) or is_message(value) or _lists_tools(value)
+
+    def _session(self, value: Any) -> Session | None:
+        if self._format is not None:
+            return None if "messages" in inner(value) else SESSIONS.get(self._format)
+        return next((session for session in SESSIONS.values() if session.opens_with(inner(value))), None)
+
+    def _read_session(self, session: Session, values: Iterator[tuple[int, Any]]) -> Iterator[Entry]:
+        record = session.read(((line, inner(value)) for line, value in values), self._file)
+        for found in conversations_in(Record(self._file, 1, value=record)):
+            replies = (one for one in getattr(found, "messages", ()) if one.role == "assistant" and one.text.strip())
+            silent = isinstance(found, Conversation) and not any(replies)
+            yield NothingToCheck("holds no assistant text, so nothing was checked", self._file) if silent else found
 
     def _are_spans(self, value: Any) -> bool:
-        return self._format in ("otel", "openinference") or (self._format is None and holds_spans(value))
+        return self._format in ("otel", "openinference") or (self._format in (None, *TRACES) and holds_spans(value))
 
     def _values(self, values: Iterator[tuple[int, Any]]) -> Iterator[Entry]:
         opening = next(values, None)
         if opening is None:
             raise InputError("is an empty list")
         values = chain([opening], values)
-        if self._are_spans(opening[1]):
+        if session := self._session(opening[1]):
+            yield from self._read_session(session, values)
+        elif self._are_spans(opening[1]):
             from earned.formats.span_threads import read_spans
 
             yield from (placed(found, self._file, None) for found in read_spans(values))
         elif _lists_tools(opening[1]):
-            yield ToolList("is a list of tools, not a log; pass it with --tools", self._file)
+            yield NothingToCheck("is a list of tools, not a log; pass it with --tools", self._file)
         else:
             if is_message(opening[1]):
                 values = _by_thread(values)
             previous, number = 0, 0
             for line, value in chain.from_iterable(map(_split_threads, values)):
                 previous, number = line, number + 1 if line == previous else 1
-                yield Record(self._file, line, value=value, number=number, format=self._format)
+                source = self._stream.source if self._stream and not is_message(opening[1]) else None
+                yield Record(self._file, line, value=value, number=number, format=self._format, source=source)
 
 
 def _is_json(line: str) -> bool:
@@ -186,12 +211,14 @@ def _whole(line: _Line) -> str:
     return check_decoded(line[1], line[0])
 
 
-def _parsed(lines: Iterable[_Line], problems: list[InputError]) -> Iterator[tuple[int, Any]]:
+def _parsed(lines: Iterable[_Line], problems: list[InputError], is_live: bool) -> Iterator[tuple[int, Any]]:
+    """Of a log that an agent may still be writing, the last line can be half there."""
     for line in lines:
         try:
             yield line[0], parse_json(_whole(line))
         except InputError as error:
-            problems.append(InputError(error.cause, line=line[0]))
+            if not (is_live and isinstance(line[1], str) and not line[1].endswith("\n")):
+                problems.append(InputError(error.cause, line=line[0]))
 
 
 def _by_thread(messages: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]:
@@ -200,10 +227,10 @@ def _by_thread(messages: Iterable[tuple[int, Any]]) -> Iterator[tuple[int, Any]]
     for line, message in messages:
         threads[as_text(first(inner(message), *_THREAD_KEYS))].append((line, message))
     for name, thread in threads.items():
-        yield thread[0][0], {"id": name, "messages": [message for _, message in thread]}
+        yield thread[0][0], {"id": name, "messages": [with_line(*placed_message) for placed_message in thread]}
 
 
 def _split_threads(entry: tuple[int, Any]) -> Iterable[tuple[int, Any]]:
     line, value = entry
     named = isinstance(value, list) and value and is_message(value[0]) and first(inner(value[0]), *_THREAD_KEYS)
-    return _by_thread((line, message) for message in value) if named else [entry]
+    return _by_thread((inner(message).get(LINE, line), message) for message in value) if named else [entry]

@@ -12,7 +12,7 @@ def read_policy(path: FilePath) -> str:
     with open_unpacked(path) as stream:
         if stream.peek(4).startswith((b"%PDF", b"PK\x03\x04", b"{\\rt")):
             raise InputError("is a PDF or a word processor's file; save the policy as Markdown or plain text")
-        text = read_rest(stream).strip()
+        text = read_rest(stream, path).strip()
         if not text:
             raise InputError("is empty, so there is no policy to check against")
         if len(text) > MAX_POLICY:
