@@ -63,7 +63,7 @@ def test_a_policy_file_stands_in_for_the_prompt(cli):
     assert cli("check", log, "--policy", write("policy.md", "\n".join(RULES))).code == 0
 
 
-@pytest.mark.parametrize(("content", "cause"), [(" \n", "is empty"), ("%PDF-1.7", "is a PDF")])
+@pytest.mark.parametrize(("content", "cause"), [(" \n", "is empty"), ("%PDF-1.7", "is a damaged PDF")])
 def test_an_unusable_policy_is_refused(cli, content, cause):
     result = cli("check", write_log(chat("U: Hi\nA: Hello")), "--policy", write("policy.md", content))
     assert result.code == 2

@@ -63,7 +63,7 @@ def _policy_text(policy: str | PathLike[str] | None) -> str | None:
         return read_policy(policy)
     if policy is not None and not isinstance(policy, str):
         raise InputError("`policy` must be text, or the `Path` of a file")
-    if policy and re.fullmatch(r"\S+\.(?:md|txt)", policy):
+    if policy and re.fullmatch(r"\S+\.(?:md|txt|html?|docx|pdf)", policy):
         raise InputError(f"`policy` is the text itself; for a file, pass Path({policy!r})")
     return policy
 

@@ -48,7 +48,7 @@ class LedgerColumns(Section, frozen=True):
 
 class LedgerSettings(Section, frozen=True):
     columns: LedgerColumns = LedgerColumns()
-    #: The table to read from an SQLite file that holds several.
+    #: The table or sheet to read from an SQLite file or a workbook that holds several.
     table: str | None = None
 
 

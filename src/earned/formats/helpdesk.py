@@ -11,9 +11,10 @@ from msgspec.structs import replace
 
 from earned.conversation import Conversation
 from earned.errors import InputError
+from earned.formats.amounts import plain_id
 from earned.formats.chat import read_message
 from earned.formats.tables import read_table
-from earned.formats.times import Order, order_of, time_if_any
+from earned.formats.times import Order, dated, last_within, order_of, time_if_any
 from earned.formats.transcript import Transcript, known_role
 from earned.formats.values import Json
 from earned.formats.workbooks import read_sheet
@@ -69,13 +70,20 @@ def _conversations(table: Iterable[_Row]) -> Iterator[Conversation | InputError]
     if not rows:
         return
     columns = _columns([row for _, row in rows])
+    if columns["time"]:
+        for _, row in rows:
+            row[columns["time"]] = dated(row[columns["time"]], row.get("date"))
     order = order_of(row.get(columns["time"], "") for _, row in rows)
     _name_the_customer([row for _, row in rows], columns["role"])
     threads: dict[str, list[_Row]] = defaultdict(list)
     name = ""
     for line, row in rows:
         # Merged cells leave the id on the first row alone.
-        name = row.get(columns["conversation"], "").strip().removesuffix(".0") or name
+        try:
+            name = plain_id(row.get(columns["conversation"], "")) or name
+        except InputError as error:
+            yield InputError(error.cause, line=line)
+            return
         threads[name].append((line, row))
     for name, thread in threads.items():
         try:
@@ -131,8 +139,11 @@ def _conversation(rows: list[_Row], columns: dict[str, str], order: Order | None
             if _is_note(row, columns):
                 transcript.skip("internal note")
                 continue
+            written = row.get(columns["time"], "")
+            # The time only rules out later ledger records, so the latest that it can mean is the safe one.
+            time = (moment := time_if_any(written, order)) and last_within(moment, written)
             for message in _messages({part: row.get(columns[part], "") for part in (*_COLUMNS, "result_of")}, columns):
-                read_message({**message, "time": time_if_any(row.get(columns["time"]), order)}, transcript)
+                read_message({**message, "time": time}, transcript)
         except InputError as error:
             raise InputError(f"this row {error.cause}", line=line) from None
     return Conversation(

@@ -1,4 +1,4 @@
-"""Ledgers: inline, or in a JSON Lines, CSV or SQLite file that is joined to each conversation."""
+"""Ledgers: inline, or in a JSON Lines, CSV, Excel or SQLite file that is joined to each conversation."""
 
 from __future__ import annotations
 
@@ -14,9 +14,12 @@ from earned.config.settings import LedgerColumns, LedgerSettings
 from earned.conversation import Conversation, LedgerRecord
 from earned.errors import InputError, suggest
 from earned.files import FilePath, open_unpacked, read_rest
+from earned.formats.amounts import Mark, is_surely_amount, mark_of, plain_amount, plain_id
+from earned.formats.office import is_office_file, seekable
 from earned.formats.tables import column_key, read_table
-from earned.formats.times import Order, order_of, parse_time
+from earned.formats.times import Order, dated, order_of, parse_time
 from earned.formats.values import as_text, fields, listed, parse_json
+from earned.formats.workbooks import read_sheet
 
 _USUAL_NAMES = {
     "conversation": ("conversation", "conversation_id", "chat_id", "session_id"),
@@ -25,16 +28,23 @@ _USUAL_NAMES = {
     "time": ("time", "timestamp", "created_at"),
 }
 _TARGET_COLUMN = re.compile(r"(?:^|_)(?:id|no|number|ref|reference|email|target|order|recipient|to)$")
-_DECIMAL_COMMA = re.compile(r"[^\w,]{0,3}(\d{1,3}(?:[.\s]\d{3})+|\d+),(\d\d?)\s*(?:[^\w,]|[A-Z]{3})?")
+_AMOUNT_COLUMN = re.compile(
+    r"(?:^|_)(?:amount|amt|total|price|value|sum|fee|cost|refund(?:ed)?|paid|balance|credit|debit|usd|eur|gbp)(?:_|$)|金额"
+)
+_SUM_ROW = re.compile(r"(?:(?:grand |sub-?)?totals?|sum|合计|总计):?", re.I)
+# A table's title may open with a bracket too.
+_OPENS_LIST = re.compile(r"\s*\[(?![^\W\d])")
 _TOKEN = re.compile(r"[a-z0-9](?:[a-z0-9_@.+-]*[a-z0-9])?")
 
 Row = Mapping[str, Any]
+_Rows = Iterable[tuple[int | None, Any]]
 
 
 def read_records(rows: Any, columns: LedgerColumns | None = None) -> tuple[LedgerRecord, ...]:
     keyed, columns = list(map(_keyed, listed(rows, "`ledger`"))), columns or LedgerColumns()
     order = _date_order(keyed, columns)
-    return tuple(_record(row, columns, order) for row in keyed)
+    mark = _decimal_mark(keyed) or "."
+    return tuple(_record(_plain(row, columns, mark), columns, order) for row in keyed)
 
 
 class LedgerFile:
@@ -47,12 +57,12 @@ class LedgerFile:
         self.size = 0
         line = None
         try:
-            rows = []
-            for line, row in _rows(path, settings):
-                rows.append((line, _keyed(row)))
+            found, usual_mark = _rows(path, settings)
+            rows = list(_keyed_rows(found))
+            mark = _decimal_mark([row for _, row in rows]) or usual_mark
             order = _date_order([row for _, row in rows], settings.columns)
             for line, row in rows:  # noqa: B007
-                self._add(row, settings.columns, order)
+                self._add(_plain(row, settings.columns, mark), settings.columns, order)
         except InputError as error:
             raise error.at(self.file, line) from error
 
@@ -95,20 +105,39 @@ class LedgerFile:
 def _keyed(row: Any) -> Row:
     if (record := fields(row)) is None:
         raise InputError("a ledger record must be an object")
-    return {column_key(key): _plain(value) for key, value in record.items()}
+    return {column_key(key): value for key, value in record.items()}
 
 
-def _plain(value: Any) -> Any:
-    """Without what a spreadsheet adds: spaces, a decimal comma, ".0" on an id."""
-    if not isinstance(value, str):
-        return value
-    if amount := _DECIMAL_COMMA.fullmatch(value):
-        return re.sub(r"\D", "", amount[1]) + f".{amount[2]}"
-    return re.sub(r"^(\d+)\.0$", r"\1", value.strip())
+def _keyed_rows(rows: _Rows) -> Iterator[tuple[int | None, Row]]:
+    for line, row in rows:
+        try:
+            yield line, _keyed(row)
+        except InputError as error:
+            raise InputError(error.cause, line=line) from error
+
+
+def _plain(row: Row, columns: LedgerColumns, mark: Mark | None) -> Row:
+    """Without what a spreadsheet adds to ids and amounts."""
+    ids = {_column(row, "conversation", columns), column_key(columns.target or "")}
+    time = _column(row, "time", columns)
+    plain = dict(row)
+    for name, cell in row.items():
+        if name in ids or _TARGET_COLUMN.search(name):
+            plain[name] = plain_id(str(cell)) if isinstance(cell, str | float) else cell
+        elif name == time:
+            plain[name] = dated(cell, row.get("date"))
+        elif isinstance(cell, str):
+            is_amount = _AMOUNT_COLUMN.search(name) or is_surely_amount(cell)
+            plain[name] = plain_amount(cell.strip(), mark) if is_amount else cell.strip()
+    return plain
+
+
+def _decimal_mark(rows: list[Row]) -> Mark | None:
+    return mark_of(cell for row in rows for name, cell in row.items() if _AMOUNT_COLUMN.search(name))
 
 
 def _date_order(rows: list[Row], columns: LedgerColumns) -> Order | None:
-    return order_of(row.get(_column(row, "time", columns)) for row in rows)
+    return order_of(dated(row.get(_column(row, "time", columns)), row.get("date")) for row in rows)
 
 
 def _column(row: Row, role: str, columns: LedgerColumns) -> str:
@@ -125,19 +154,36 @@ def _record(row: Row, columns: LedgerColumns, order: Order | None) -> LedgerReco
     return LedgerRecord(tool, result, details, parse_time(row.get(names["time"]), order))
 
 
-def _rows(path: FilePath, settings: LedgerSettings) -> Iterable[tuple[int | None, Any]]:
-    with open_unpacked(path) as stream:
-        if stream.peek(16).startswith(b"SQLite format 3\0"):
-            return _sqlite_rows(path, settings.table)
-        text = read_rest(stream, path)
-    if text.lstrip().startswith("["):
-        return [(None, row) for row in parse_json(text)]
-    if text.lstrip().startswith("{") or not text.strip():
-        return _json_lines(text)
+def _rows(path: FilePath, settings: LedgerSettings) -> tuple[_Rows, Mark | None]:
+    """Also the decimal mark to assume, which for a spreadsheet is none."""
     known = {*_USUAL_NAMES["tool"], *_USUAL_NAMES["result"]}
     known |= {column_key(name) for name in (settings.columns.tool, settings.columns.result) if name}
     expected = "a `tool` or `result` column; map other names under `ledger.columns` in earned.yaml"
-    return read_table(io.StringIO(text), lambda names: not known.isdisjoint(names), expected)
+
+    def is_header(names: list[str]) -> bool:
+        return not known.isdisjoint(names)
+
+    with open_unpacked(path) as stream:
+        if stream.peek(16).startswith(b"SQLite format 3\0"):
+            return _sqlite_rows(path, settings.table), "."
+        if is_office_file(stream):
+            with seekable(stream, path) as file:
+                choose = "name one as `ledger.table` in earned.yaml"
+                return _without_sums(read_sheet(file, is_header, expected, choose=choose, name=settings.table)), None
+        text = read_rest(stream, path)
+    if _OPENS_LIST.match(text):
+        return [(None, row) for row in parse_json(text)], "."
+    if text.lstrip().startswith("{") or not text.strip():
+        return _json_lines(text), "."
+    return _without_sums(read_table(io.StringIO(text), is_header, expected)), None
+
+
+def _without_sums(rows: Iterable[tuple[int, Row]]) -> _Rows:
+    def is_sum(row: Row) -> bool:
+        label, *rest = (text for cell in row.values() if (text := str(cell).strip()))
+        return bool(_SUM_ROW.fullmatch(label)) and all(text[0].isdecimal() or is_surely_amount(text) for text in rest)
+
+    return [(line, row) for line, row in rows if not is_sum(row)]
 
 
 def _json_lines(text: str) -> Iterator[tuple[int, Any]]:

@@ -25,6 +25,7 @@ _DATE_AND_CLOCK = re.compile(
 _YEAR_FIRST = re.compile(r"(\d{4}) ?[-/.年] ?(\d\d?) ?[-/.月] ?(\d\d?)日?", re.A)
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.])(\d\d?)\2(\d{4}|\d\d)", re.A)
 _NAMED = re.compile(r"(?:(\d\d?)\w*[ -])?([a-z]{3})[a-z]*\.?(?: (\d\d?)[a-z]*)?,?[ -](\d{4}|\d\d)", re.A)
+_CLOCK = re.compile(r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:\s?[ap]\.?m\.?)?", re.I)
 
 
 def parse_time(value: Any, order: Order | None = None) -> datetime | None:
@@ -47,6 +48,21 @@ def time_if_any(value: Any, order: Order | None = None) -> datetime | None:
         return None if value is None else parse_time(value, order)
     except InputError:
         return None
+
+
+def dated(time: Any, day: Any) -> Any:
+    """A table may keep the day and the time of day in two columns."""
+    if day and isinstance(time, str) and _CLOCK.fullmatch(time.strip()):
+        return f"{str(day).strip()} {time.strip()}"
+    return time
+
+
+def last_within(moment: datetime, written: str) -> datetime:
+    """A time written to the day or to the minute may have been at any point of it."""
+    if moment.second or moment.microsecond or _EPOCH.fullmatch(written.strip()) or re.search(r":\d\d:00", written):
+        return moment
+    whole_day = not (moment.hour or moment.minute or ":" in written)
+    return moment + (timedelta(hours=23, minutes=59, seconds=59) if whole_day else timedelta(seconds=59))
 
 
 def order_of(column: Iterable[Any]) -> Order | None:
