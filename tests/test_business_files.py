@@ -71,7 +71,8 @@ def test_an_amount_backs_its_own_value_and_no_other(against, save, amount):
     [("(12.00)", None, "-12.00"), ("12.00-", None, "-12.00"), ("1,25,000.50", None, "125000.50"),
      ("1,250", None, "1250"), ("1,250", ",", "1.250"), ("1.250", ",", "1250"), ("1.250", ".", "1.250"),
      ("0.125", None, "0.125"), ("1.250.000", None, "1250000"), ("REF-1001", None, "REF-1001"), ("007", None, "007"),
-     ("16.03.2026", None, "16.03.2026"), ("n/a", None, "n/a"), ("#DIV/0!", None, ""), ("１２５０．５０", None, "1250.50")],
+     ("16.03.2026", None, "16.03.2026"), ("n/a", None, "n/a"),
+     ("#DIV/0!", None, ""), ("１２５０．５０", None, "1250.50")],
 )  # fmt: skip
 def test_amounts(cell, mark, plain):
     assert plain_amount(cell, mark) == plain
