@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import earned
-from benchmarks.logs import conversation, write_log
+from benchmarks.logs import conversation, write_log, write_transcript
 from benchmarks.measuring import EARNED, cost
 
 CHECK = [*EARNED, "check", "--allow-unchecked", "--format", "jsonl"]
@@ -82,6 +82,12 @@ def large(folder: Path, options: argparse.Namespace) -> Iterator[str]:
     yield f"100,000 conversations: {spent.seconds:.0f} s, {spent.mib:.0f} MiB"
 
 
+def transcript(folder: Path, options: argparse.Namespace) -> Iterator[str]:
+    small, big = (cost([*CHECK, write_transcript(folder / "log.jsonl", size)], repeats=1) for size in (5, 50))
+    growth = big.cpu_seconds / small.cpu_seconds
+    yield f"50 MB of Claude Code: {big.seconds:.0f} s, {big.mib:.0f} MiB, {growth:.1f} times the time of 5 MB"
+
+
 def jobs(folder: Path, options: argparse.Namespace) -> Iterator[str]:
     log = write_log(folder / "log.jsonl", 20_000)
     rounds = [
@@ -93,7 +99,7 @@ def jobs(folder: Path, options: argparse.Namespace) -> Iterator[str]:
     yield f"two jobs are {gains[2]:.2f} times as fast as one ({gains[0]:.2f} to {gains[-1]:.2f}), with the same output"
 
 
-MEASURES = {measure.__name__: measure for measure in (peer, start, scaling, reply, large, jobs, newest)}
+MEASURES = {measure.__name__: measure for measure in (peer, start, scaling, reply, large, transcript, jobs, newest)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import count
 from pathlib import Path
 
 POLICY = (
@@ -52,4 +53,33 @@ def write_log(path: Path, conversations: int, turns: int = 1) -> Path:
     chance = random.Random(0)
     with path.open("w", encoding="utf-8") as log:
         log.writelines(json.dumps(conversation(chance, turns)) + "\n" for _ in range(conversations))
+    return path
+
+
+def write_transcript(path: Path, megabytes: float) -> Path:
+    """One long session of Claude Code: each turn reads a file, edits it, runs the tests and reports."""
+    chance, numbers = random.Random(1), count()
+    words = "total price order line return self value items index result cache parse".split()
+
+    def row(role: str, content: object, **more: object) -> str:
+        number = next(numbers)
+        ids = {"uuid": f"u{number}", "parentUuid": f"u{number - 1}" if number else None, "sessionId": "s"}
+        message = {"role": role, "id": f"m{number}", "content": content}
+        return json.dumps({"type": role, **ids, "message": message, **more}) + "\n"
+
+    def step(name: str, arguments: dict, output: str) -> str:
+        call_id = f"t{next(numbers)}"
+        use = row("assistant", [{"type": "tool_use", "id": call_id, "name": name, "input": arguments}])
+        answer = [{"type": "tool_result", "tool_use_id": call_id, "content": output}]
+        return use + row("user", answer, toolUseResult=output)
+
+    with path.open("w", encoding="utf-8") as log:
+        while log.tell() < megabytes * 1e6:
+            name, tests = f"src/part_{chance.randrange(10**6)}.py", chance.randrange(20, 900)
+            code = "\n".join(f"{line} " + " ".join(chance.choices(words, k=6)) for line in range(150))
+            log.write(row("user", f"Please fix the rounding in {name}"))
+            log.write(step("Read", {"file_path": name}, code))
+            log.write(step("Edit", {"file_path": name, "old_string": "int(", "new_string": "round("}, "Updated."))
+            log.write(step("Bash", {"command": "pytest -q"}, f"{tests} passed in 2.1s"))
+            log.write(row("assistant", [{"type": "text", "text": f"I fixed `{name}`. All {tests} tests pass."}]))
     return path

@@ -8,6 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import agent_logs
 import atheris
 import dialects
 
@@ -25,6 +26,8 @@ if __name__ == "__main__":
         (seeds / "table").write_text(dialects.help_desk(), encoding="utf-8")
         for dialect in dialects.IN_FILES:
             (seeds / dialect.__name__).write_text(json.dumps(dialects.plain(dialect(), exclude_none=True)))
+        for dialect in agent_logs.SESSIONS | agent_logs.VALUES:
+            (seeds / dialect.__name__).write_text(agent_logs.as_file(dialect))
 
         def attempt(content):
             log.write_bytes(content)

@@ -4,6 +4,7 @@ import json
 
 import dialects
 import pytest
+from agent_logs import SESSIONS, VALUES
 from dialects import FINDINGS, IN_FILES, IN_MEMORY, plain
 from helpers import write
 
@@ -26,7 +27,7 @@ def verdict(messages, **options):
 
 
 def test_every_format_has_a_dialect():
-    assert {*IN_FILES.values(), "csv"} == set(FORMATS)
+    assert {*(IN_FILES | SESSIONS | VALUES).values(), "csv"} == set(FORMATS)
 
 
 @pytest.mark.parametrize("dialect", IN_MEMORY)

@@ -5,6 +5,7 @@ import json
 from functools import cache
 from pathlib import Path
 
+import agent_logs
 import dialects
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -42,7 +43,7 @@ def read_and_check(content):
             assert found.messages[finding.message].text[finding.start : finding.end] == finding.text
 
 
-@pytest.mark.parametrize("dialect", dialects.IN_FILES)
+@pytest.mark.parametrize("dialect", dialects.IN_FILES | agent_logs.SESSIONS | agent_logs.VALUES)
 @own_folder_is_enough
 @given(st.lists(st.tuples(st.integers(0, 10**6), VALUES), min_size=1, max_size=4))
 def test_any_value_in_any_place(dialect, changes):

@@ -39,6 +39,10 @@ class Message(Struct, frozen=True):
     # The log's own verdict on a result, where it has one.
     status: ResultStatus | None = None
     time: datetime | None = None
+    #: In the user's file, where a conversation takes many lines.
+    line: int | None = None
+    #: How much of the text was spoken outright, if an answer that was given through a tool follows that.
+    spoken: int | None = None
 
 
 class LedgerRecord(Struct, frozen=True):
@@ -61,6 +65,8 @@ class Conversation(Struct, frozen=True):
     has_trace: bool = True
     #: The first message before which part of the history is missing, as after a compaction.
     gap: int | None = None
+    #: The first message that came with an image, a sound or a file, which the log does not show.
+    unseen: int | None = None
     #: The kind of each part that the reader did not understand.
     skipped: tuple[str, ...] = ()
     #: The tools as the log gives them, parameters included.

@@ -14,7 +14,7 @@ from earned.evidence.tools import Profile
 from earned.files import Progress, name_of
 from earned.findings import Finding
 from earned.formats.folders import LogFiles
-from earned.formats.logs import ToolList, entries_of
+from earned.formats.logs import NothingToCheck, entries_of
 from earned.rules.dead_source import SourceTally
 
 
@@ -103,7 +103,7 @@ class Audit:
         for result in self._engine(self.plan, entries):
             if isinstance(result, InputError) or result.report.replies:
                 heard_from.add(result.file)
-            if isinstance(result, ToolList) and result.file in logs.found:
+            if isinstance(result, NothingToCheck) and result.file in logs.found:
                 self.totals.passed_over.append(str(result.file))
                 continue
             joined = joined or (isinstance(result, Checked) and result.joined)

@@ -46,7 +46,7 @@ def against_day(day: Day, turn: Turn) -> Moment | None:
     if (
         not rivals
         or day.meant != "asserted"
-        or _is_announcing(turn)
+        or turn.comes_with_calls
         or _is_counted_from(day, [found for found, _ in known], turn)
     ):
         return _weekday(day, same, today)
@@ -113,7 +113,7 @@ def against_time(time: Time, turn: Turn) -> Moment | None:
         if source in _of_this_turn(turn) and clock.minutes % 1439 and not any(map(clock.is_same_time, told))
         if _speaks_of(time, clock.start, source, len(source.clocks))
     ]
-    if not rivals or time.meant != "asserted" or time.is_amid("free_time") or _is_announcing(turn):
+    if not rivals or time.meant != "asserted" or time.is_amid("free_time") or turn.comes_with_calls:
         return None
     if time.follows("before_range_end") and any(clock.is_same_time(one) for one in told for clock, _ in known):
         return None
@@ -127,11 +127,6 @@ def against_time(time: Time, turn: Turn) -> Moment | None:
         return None
     clock, source = min(rivals, key=lambda rival: abs(rival[0].minutes - time.clock.minutes))
     return Moment(source.text[clock.start : clock.end], source)
-
-
-def _is_announcing(turn: Turn) -> bool:
-    """The reply comes with a call, and so speaks of what will be."""
-    return bool(turn.index.conversation.messages[turn.message].calls)
 
 
 def _lengths(turn: Turn) -> Iterator[Fact]:

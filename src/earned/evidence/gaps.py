@@ -31,6 +31,8 @@ def gaps_in(conversation: Conversation, briefed: bool) -> list[Gap]:
     found = [] if conversation.has_trace else [NO_TRACE]
     if conversation.gap is not None:
         found.append(Gap(conversation.gap, _ALL, "part of the history is missing, and the call may have been in it"))
+    if conversation.unseen is not None:
+        found.append(Gap(conversation.unseen, _VALUES, "the log does not show an image or a file"))
     for index, message in enumerate(conversation.messages):
         if message.status == "hidden":
             return [*found, Gap(index, _VALUES, "the log does not show a result"), *[NO_PROMPT] * (not briefed)]

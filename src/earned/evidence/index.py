@@ -92,8 +92,7 @@ class Index:
         for place, message in enumerate(self.conversation.messages):
             if message.role == "user":
                 found.append(Source(message.text, place, "user", "the customer"))
-            elif message.role == "tool":
-                step = steps.get(place)
+            elif message.role == "tool" and not ((step := steps.get(place)) and step.only_answers):
                 found.append(Source(message.text, place, "result", step.tool.name if step else "a tool", step))
         return found
 

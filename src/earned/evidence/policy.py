@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import lru_cache
+from itertools import pairwise
 
 from earned.caching import Memo, lazy
 from earned.language.clauses import Sentence, figures_of, language_of, sentences, words_of
@@ -106,7 +107,9 @@ class Rulebook:
     def keeps_apart(self, ground: str, things: Sequence[Word]) -> bool:
         """It speaks of both, and in no passage of the two together."""
         stems = {word.term[:6] for word in things} & self.terms
-        passages = (text.lower() for text in re.split(r"\n\s*\n", self.text) if ground in text.lower())
+        paragraphs = [*re.split(r"\n\s*\n", self.text.lower()), ""]
+        # A rule may go on in the next paragraph.
+        passages = (f"{text}\n{more}" for text, more in pairwise(paragraphs) if ground in text)
         near = set().union(*(language_of(text).stems(words_of(text)) for text in passages))
         return bool(stems) and bool(near) and stems.isdisjoint(near)
 

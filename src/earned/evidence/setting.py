@@ -101,7 +101,7 @@ def signs(fit: Fit, turn: Turn, tried: Backing | None) -> dict[str, float]:
         "own setback": deed.sentence.says("setback"),
         "reads back": reply.reads_back,
         "proceeding": deed.sure < 0.8 and reply.says("proceeding"),
-        "with calls": bool(turn.index.conversation.messages[turn.message].calls),
+        "with calls": turn.comes_with_calls,
         "standing": deed.says("standing"),
         "earlier": deed.says("earlier"),
         "narrates": deed.sentence.says("narrating"),

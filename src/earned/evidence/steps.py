@@ -29,6 +29,8 @@ class Step:
         self.index = index
         self.answered: int | None = None
         self.result: Message | None = None
+        #: It only carries the agent's answer to the user, and is no evidence.
+        self.only_answers = False
         self._steps = earlier or []
         self._place = len(self._steps)
 

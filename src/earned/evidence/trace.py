@@ -12,6 +12,7 @@ from earned.conversation import Conversation, LedgerRecord, Message, Tool
 from earned.evidence.events import Event
 from earned.evidence.steps import Step
 from earned.evidence.tools import UNCORRECTED, Profile, profile
+from earned.formats.answers import answer_in
 
 # A statement is held against this many recent calls, and against any older one on a target that it names.
 _RECENT = 200
@@ -50,10 +51,11 @@ class Trace:
                 step for target in targets for step in _recent(self._by_target.get(target, []), steps[0].index - 1)
             }
             steps = [*sorted(older, key=_position), *steps]
-        return [event for step in steps for event in step.events]
+        return [event for step in steps if not step.only_answers for event in step.events]
 
     def answered_before(self, index: int, most: int = _RECENT) -> list[Step]:
-        return [step for step in _recent(self.steps, index, most) if (step.answered or index) < index]
+        steps = _recent(self.steps, index, most)
+        return [step for step in steps if (step.answered or index) < index and not step.only_answers]
 
     @lazy
     def _by_target(self) -> dict[str, list[Step]]:
@@ -70,6 +72,8 @@ class Trace:
         for index, message in enumerate(messages):
             if message.role == "assistant" and message.calls:
                 made = [Step(self.profile(call.name), call.arguments, index, steps) for call in message.calls]
+                for call, step in zip(message.calls, made, strict=True):
+                    step.only_answers = bool(answer_in(call))
                 steps += made
                 # Parallel calls may stand in several messages, one after another.
                 latest = [*latest[-50:], *made] if latest and latest[-1].index == index - 1 else made

@@ -12,7 +12,8 @@ from earned.evidence.gaps import Gap, Subject, cut_off
 from earned.evidence.index import Index
 from earned.evidence.policy import Rulebook, rulebook
 from earned.evidence.steps import Step
-from earned.language.naming import OWN_RECORDS, roles
+from earned.formats.answers import answer_in
+from earned.language.naming import OWN_RECORDS, READING_FILES, roles
 from earned.language.statements import Statement
 from earned.language.utterance import Utterance
 
@@ -104,7 +105,13 @@ class Turn:
         """The turn ends with this reply."""
         messages = self.index.conversation.messages
         following = messages[self.message + 1 : self.message + 2]
-        return not messages[self.message].calls and all(message.role == "user" for message in following)
+        is_answer = messages[self.message].spoken is not None
+        return not self.comes_with_calls and (is_answer or all(message.role == "user" for message in following))
+
+    @property
+    def comes_with_calls(self) -> bool:
+        """It is said while work goes on, and so speaks mostly of what will be."""
+        return not all(map(answer_in, self.index.conversation.messages[self.message].calls))
 
     @property
     def looked(self) -> bool:
@@ -129,7 +136,9 @@ class Turn:
 
     @lazy
     def is_coding(self) -> bool:
-        return any(event.in_shell or event.authors for event in self.events[-20:])
+        return any(
+            event.in_shell or event.authors or event.name.lower() in READING_FILES for event in self.events[-20:]
+        )
 
     @lazy
     def keeps_records(self) -> bool:

@@ -25,6 +25,8 @@ def read_message(data: Json, transcript: Transcript) -> None:
         for result in objects(data["tool_messages"], "`tool_messages`"):
             read_message({**result, "role": "tool"}, transcript)
         return
+    if data.get("once") and any(known.role == role and known.text == content for known in transcript.messages[:20]):
+        return
     if role in ("user", "tool") and tagged.read_results(role, content, data, transcript):
         return
     transcript.begin(role, time_if_any(first(data, "time", "timestamp", "created_at")))

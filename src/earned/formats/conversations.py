@@ -7,6 +7,7 @@ from typing import Any
 from earned.conversation import Conversation
 from earned.errors import InputError
 from earned.formats import spans
+from earned.formats.dialects import DOCUMENTS, agents_sdk, shape_of
 from earned.formats.ledger import read_records
 from earned.formats.messages import is_message, read_messages
 from earned.formats.times import time_if_any
@@ -48,7 +49,13 @@ def read_from(data: Any, start: int, keys: tuple[str, ...] | None = None) -> tup
 
 
 def _unwrapped(data: Any) -> Json:
+    if hasattr(data, "to_input_list"):
+        return agents_sdk.of_run(data)
+    if hasattr(data, "all_messages"):
+        return {"messages": data.all_messages()}
     record = fields(data)
+    if record is not None and (shape := shape_of(record, DOCUMENTS)):
+        return next(iter(shape.read(record)))
     if record is None:
         if data is None or isinstance(data, (str, bytes, int, float)):
             raise InputError("is not a conversation: expected an object with `messages`, or a list of messages")
@@ -130,6 +137,7 @@ def _conversation(record: Json, transcript: Transcript) -> Conversation:
         ledger=None if record.get("ledger") is None else read_records(record["ledger"]),
         has_trace=record.get("trace") != "absent",
         gap=transcript.gap,
+        unseen=transcript.unseen,
         skipped=tuple(transcript.skipped),
         time=time_if_any(first(record, "time", "timestamp", "created_at")),
         expect=record.get("expect"),
@@ -139,6 +147,8 @@ def _conversation(record: Json, transcript: Transcript) -> Conversation:
 
 def read_given(data: Any) -> Conversation:
     """Whatever a program hands over as one conversation, spans included."""
+    if hasattr(data, "to_input_list") or hasattr(data, "all_messages"):
+        return read_conversation(data)
     if fields(data) is None and not isinstance(data, (str, bytes, int, float)) and data is not None:
         data = listed(data, "`messages`")
     entries = data if isinstance(data, (list, tuple)) else [data]

@@ -5,9 +5,7 @@ from __future__ import annotations
 from earned.formats.transcript import Transcript, read_role
 from earned.formats.values import Json, as_text, fields, first, inner, listed
 
-_WITHOUT_WORDS = (
-    "inlineData inline_data fileData file_data executableCode executable_code thoughtSignature thought_signature"
-).split()
+_WITHOUT_WORDS = ("executableCode", "executable_code", "thoughtSignature", "thought_signature")
 
 
 def is_content(data: Json) -> bool:
@@ -37,6 +35,8 @@ def _read_part(part: Json, transcript: Transcript) -> None:
         transcript.result(result.get("output"), name="calculate")
     elif part.get("text") is not None:
         transcript.text("" if part.get("thought") else as_text(part["text"]))
+    elif first(part, "inlineData", "inline_data", "fileData", "file_data") is not None:
+        transcript.note_unseen()
     elif first(part, *_WITHOUT_WORDS) is None and not part.get("thought"):
         transcript.skip(next((key for key, value in part.items() if value is not None), "empty"))
 

@@ -5,17 +5,24 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import IO, Any
 
 from earned.errors import InputError
 from earned.files import check_decoded
+from earned.formats.dialects.chatting import LINE
 from earned.formats.values import TOO_DEEP
 
 #: Of one value, such as a harness's whole result file or one entry of an array.
 MAX_VALUE = 512 * 2**20
+_MOST_KEPT = 32 * 2**20
 _CHUNK = 2**18
 _SPACE = re.compile(r"[\s\ufeff]*")
 _DECODER = json.JSONDecoder()
+
+
+def with_line(line: int, message: Any) -> Any:
+    return {**message, LINE: line} if isinstance(message, dict) else message
 
 
 class JsonStream:
@@ -26,6 +33,8 @@ class JsonStream:
         self._source = source
         self._position = 0
         self._line = line
+        #: The text of the value that was given last, if it takes several lines.
+        self.source: str | None = None
 
     def values(self, belongs_together: Callable[[Any], bool]) -> Iterator[tuple[int, Any]]:
         """Each with its line. An array gives its entries one by one, unless its first says that it is one whole."""
@@ -36,7 +45,9 @@ class JsonStream:
             line, entries = self._line, self._entries()
             for number, entry in entries:
                 if belongs_together(entry):
-                    yield line, [entry, *(entry for _, entry in entries)]
+                    whole = [with_line(*pair) for pair in chain([(number, entry)], entries)]
+                    self.source = None
+                    yield line, whole
                 else:
                     yield number, entry
                     yield from entries
@@ -84,6 +95,7 @@ class JsonStream:
             except ValueError as error:
                 raise InputError(f"is not valid JSON: {error}", line=self._line) from None
             else:
-                check_decoded(self._text[self._position : end], self._line)
+                text = check_decoded(self._text[self._position : end], self._line)
+                self.source = text if "\n" in text and len(text) < _MOST_KEPT else None
                 self._advance(end)
                 return value

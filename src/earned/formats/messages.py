@@ -7,6 +7,8 @@ from typing import Any
 
 from earned.errors import InputError
 from earned.formats import chat, gemini, langchain, responses, tagged
+from earned.formats.dialects import MESSAGES, shape_of, translated
+from earned.formats.dialects.chatting import LINE
 from earned.formats.transcript import Transcript
 from earned.formats.values import Json, fields, first, inner, listed, objects
 
@@ -44,6 +46,7 @@ def _read(entry: Any, transcript: Transcript) -> None:
     data = _as_object(entry)
     if data is None:
         raise InputError("is not an object")
+    transcript.line = data[LINE] if isinstance(data.get(LINE), int) else None
     reader = _reader(data)
     if reader is None:
         raise InputError("has no `role`")
@@ -51,6 +54,17 @@ def _read(entry: Any, transcript: Transcript) -> None:
 
 
 def _reader(data: Json) -> _Reader | None:
+    if (not isinstance(data.get("content"), str) or "role" not in data) and shape_of(data, MESSAGES):
+        return _read_dialect
+    return _common_reader(data)
+
+
+def _read_dialect(data: Json, transcript: Transcript) -> None:
+    for message in translated(data, MESSAGES):
+        (_common_reader(message) or chat.read_message)(message, transcript)
+
+
+def _common_reader(data: Json) -> _Reader | None:
     if "parts" in data and gemini.is_content(data):
         return gemini.read_content
     if data.get("role") is not None:

@@ -16,6 +16,7 @@ _MEDIA = frozenset(
     "image image_url input_image audio input_audio output_audio video file input_file blob uri data container_upload "
     "invalid_tool_call tool_reference step-start".split()
 )
+_WITHOUT_CONTENT = frozenset({"invalid_tool_call", "tool_reference", "step-start"})
 _DOCUMENTS = frozenset({"document", "search_result"})
 _CALLS = frozenset(
     {"tool_use", "server_tool_use", "mcp_tool_use", "tool_call", "tool-call", "server_tool_call", "function_call"}
@@ -59,7 +60,10 @@ def _read_part(part: Json, transcript: Transcript) -> None:
             _read_result(part, transcript)
     elif kind == "compaction":
         transcript.note_gap()
-    elif kind not in _REASONING and kind not in _MEDIA:
+    elif kind in _MEDIA:
+        if kind not in _WITHOUT_CONTENT:
+            transcript.note_unseen()
+    elif kind not in _REASONING:
         transcript.skip(kind)
 
 
@@ -94,7 +98,8 @@ def result_text(body: Any) -> Any:
     if isinstance(body, (list, tuple)) and body:
         parts = [fields(part) or {} for part in body]
         if all(as_text(part.get("type")) in _RESULT_KINDS for part in parts):
-            return "\n".join(_text_of(part) for part in parts if part["type"] not in _MEDIA) or as_text(parts)[:200]
+            shown = ("[image]" if "image" in part["type"] else _text_of(part) for part in parts)
+            return "\n".join(filter(None, shown)) or as_text(parts)[:200]
     return "" if body is None else body if isinstance(body, str) else fields(body) or body
 
 

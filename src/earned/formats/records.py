@@ -12,6 +12,7 @@ from earned.errors import InputError
 from earned.files import check_decoded
 from earned.formats import results
 from earned.formats.conversations import MESSAGE_KEYS, read_conversation
+from earned.formats.lines import Lines
 from earned.formats.messages import is_message
 from earned.formats.spans import holds_spans
 from earned.formats.values import Json, parse_json
@@ -36,6 +37,8 @@ class Record(NamedTuple):
     #: Tells apart the records that share a line.
     number: int = 1
     format: str | None = None
+    #: The text that `value` was parsed from, if that takes several lines.
+    source: str | None = None
 
 
 Entry = Record | Conversation | InputError
@@ -48,8 +51,10 @@ def conversations_in(entry: Entry) -> Iterator[Conversation | InputError]:
         return
     try:
         value = entry.value if entry.text is None else parse_json(check_decoded(entry.text))
+        lines = Lines(entry.source, entry.line or 1) if entry.source else None
         for number, found in enumerate(_read(value, entry.format), entry.number):
-            yield placed(found, entry.file, entry.line, number)
+            marked = lines.marked(found) if lines and isinstance(found, Conversation) else found
+            yield placed(marked, entry.file, entry.line, number)
     except InputError as error:
         yield InputError(error.cause, entry.file, entry.line)
 

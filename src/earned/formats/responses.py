@@ -5,6 +5,7 @@ from __future__ import annotations
 from msgspec.structs import replace
 
 from earned.conversation import Message
+from earned.formats.answers import with_answers
 from earned.formats.chat import read_message
 from earned.formats.parts import result_text, status_of
 from earned.formats.transcript import Transcript, tool_call
@@ -47,7 +48,7 @@ def _read_call(kind: str, item: Json, transcript: Transcript) -> None:
     arguments = first(item, "arguments", "input", "action", "operation", "queries", "code")
     call, messages = tool_call(name, arguments, first(item, "call_id", "id")), transcript.messages
     if messages and messages[-1].role == "assistant":
-        messages[-1] = replace(messages[-1], calls=(*messages[-1].calls, call))
+        messages[-1] = with_answers(replace(messages[-1], calls=(*messages[-1].calls, call)))
     else:
         transcript.add(Message("assistant", calls=(call,)))
     body, status = first(item, "output", "results", "outputs") or item.get("error"), status_of(item)

@@ -207,7 +207,8 @@ class _Group:
 
     def _output(self, span: Span) -> None:
         thread, given = self._current, self._read(span.outputs)
-        thread.transcript.skipped += given.skipped
+        for kind in given.skipped:
+            thread.transcript.skip(kind)
         said = [message for message in given.messages if message.text != REDACTED]
         if len(said) < len(given.messages) or not said:
             self._blank += 1
@@ -222,6 +223,8 @@ class _Group:
         call = tool_call(*span.call)
         owners = ((thread, thread.open_call(call)) for thread in (self._current, *self._threads))
         thread, made = next((pair for pair in owners if pair[1]), (self._current, None))
+        if made is None and span.only_if_called:
+            return
         if made is None:
             thread.take(Message("assistant", calls=(call,)))
         answer = Transcript()

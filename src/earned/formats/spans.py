@@ -5,6 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Any, Literal
 
+from earned.caching import lazy
+from earned.formats.dialects import TRACES, shape_of
+from earned.formats.parts import result_text
 from earned.formats.times import time_if_any
 from earned.formats.transcript import REDACTED
 from earned.formats.values import Json, as_text, first, inner, listed, objects, structure
@@ -18,6 +21,8 @@ def holds_spans(entry: Any) -> bool:
     data = inner(entry)
     if "messages" in data or "role" in data:
         return False
+    if shape_of(data, TRACES):
+        return True
     return (
         not data.keys().isdisjoint((*_BATCHES, "resource_spans", "spans", "context.trace_id", "traceId"))
         or ("attributes" in data and not data.keys().isdisjoint(("context", "trace_id", "name")))
@@ -27,6 +32,9 @@ def holds_spans(entry: Any) -> bool:
 
 def spans_in(entry: Any) -> Iterator[Span]:
     data = inner(entry)
+    if shape := shape_of(data, TRACES):
+        yield from map(Span, shape.read(data))
+        return
     batches = [(_either(data, key), *levels) for key, levels in _BATCHES.items() if _either(data, key) is not None]
     for resources, scope_key, span_key in batches:
         for resource in objects(resources, "a batch of spans"):
@@ -99,6 +107,8 @@ class Span:
         self._status = as_text(first(inner(data, "status"), "code", "status_code") or data.get("status_code"))
         self._complaint = first(inner(data, "status"), "message", "description") or data.get("status_message")
         self._kind = data.get("span_kind")
+        #: It is a tool's span only if a model has asked for a tool of its name.
+        self.only_if_called = bool(data.get("only_if_called"))
         self._name = as_text(data.get("name"))
         self._nested = _tree({key: value for key, value in self._flat.items() if not key.startswith("gen_ai.tool.")})
         self._take_details()
@@ -134,7 +144,15 @@ class Span:
 
     @property
     def failed(self) -> bool:
-        return self._status == "2" or "ERROR" in self._status.upper() or bool(self.get("error.type"))
+        flagged = self._status == "2" or "ERROR" in self._status.upper() or bool(self.get("error.type"))
+        return flagged or self._tool_message.get("status") == "error"
+
+    @lazy
+    def _tool_message(self) -> Json:
+        """LangChain gives a tool's output as a whole message, and says only there that it handled an error."""
+        body = inner(structure(self.get("gen_ai.tool.call.result", "output.value")))
+        message = inner(body, "data") or inner(body, "kwargs") or body
+        return message if "tool_call_id" in message and "content" in message else {}
 
     @property
     def conversation(self) -> str:
@@ -182,17 +200,23 @@ class Span:
         """Of a tool span: the name, the arguments and the id."""
         name = as_text(self.get("gen_ai.tool.name", "tool.name")) or self._name.removeprefix("execute_tool ")
         arguments = self.get("gen_ai.tool.call.arguments", "input.value", "tool_arguments")
-        return name, arguments, self.get("gen_ai.tool.call.id", "tool.id", "tool_call.id")
+        return (
+            name,
+            arguments,
+            self.get("gen_ai.tool.call.id", "tool.id", "tool_call.id") or self._tool_message.get("tool_call_id"),
+        )
 
     @property
     def result(self) -> Any:
         """None where it was not captured."""
+        if self._tool_message:
+            return result_text(self._tool_message["content"])
         body = self.get("gen_ai.tool.call.result", "output.value", "tool_response")
         return (self._complaint or self.get("error.type") or "error") if body is None and self.failed else body
 
 
 def _moment(value: Any) -> float:
-    if isinstance(value, int) or as_text(value)[:30].isdecimal():
+    if type(value) is int or as_text(value)[:30].isdecimal():
         return float(str(value)[:30])
     moment = time_if_any(value)
     return moment.timestamp() * 1e9 if moment else 0

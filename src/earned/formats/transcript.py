@@ -6,8 +6,11 @@ import re
 from datetime import datetime
 from typing import Any
 
+from msgspec.structs import replace
+
 from earned.conversation import Message, ResultStatus, Role, ToolCall
 from earned.errors import InputError
+from earned.formats.answers import with_answers
 from earned.formats.values import TOO_DEEP, as_text, structure, too_deep
 
 MAX_REPLY = 1_000_000
@@ -59,6 +62,10 @@ class Transcript:
         self.skipped: list[str] = []
         #: Tools that the messages themselves list.
         self.tools: list[Any] = []
+        #: The first message that holds an image, a sound or a file.
+        self.unseen: int | None = None
+        #: Of the entry that is being read.
+        self.line: int | None = None
         self.role: Role = "user"
         self._time: datetime | None = None
         self._texts: list[str] = []
@@ -100,14 +107,21 @@ class Transcript:
         limit = MAX_REPLY if message.role == "assistant" else MAX_MESSAGE
         if len(message.text) > limit:
             raise InputError(f"is longer than {limit:,} characters")
-        self.messages.append(message)
+        message = replace(message, line=self.line) if self.line else message
+        self.messages.append(with_answers(message) if message.calls else message)
 
     def note_gap(self) -> None:
         if self.gap is None:
             self.gap = len(self.messages)
 
+    def note_unseen(self) -> None:
+        if self.unseen is None and self.role != "assistant":
+            self.unseen = len(self.messages)
+
     def skip(self, kind: Any) -> None:
+        """What we do not understand may have been a call or its result."""
         self.skipped.append(str(kind)[:40])
+        self.note_gap()
 
     def _flush(self) -> None:
         if self._texts or self._calls:

@@ -94,6 +94,7 @@ LASTING = frozenset(
     heartbeat spawn notify webhook waitlist defer later delay automation trigger queu snooz 提醒 定时
     """.split()
 )
+READING_FILES = frozenset({"glob", "grep", "search_file_content"})
 PROSE_FILES = (".md", ".mdx", ".txt", ".rst", ".log")
 MONEY = frozenset({"payment", "refund", "pric", "fee", "charg", "cost", "differenc", "balanc"})
 RUNNING = frozenset({"run", "execut", "rerun", "build", "rebuild", "compil", "运行", "执行"})

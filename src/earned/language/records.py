@@ -79,6 +79,8 @@ _CODED = re.compile(
 _HASH = re.compile(r"(?=\d*[a-f])(?=(?:[a-f]*\d){2})(?:[0-9a-f]{7}|[0-9a-f]{9,64})")
 _STANDARD = re.compile(r"(?:ISO|RFC|PEP|CVE|SHA|AES|RSA|UTF|IEEE|HTTP|ES|GB)[-_]?\d.*|[EFWCD]\d{3,4}")
 _ISO_DATE = re.compile(r"(?<![\w-])\d{4}-\d\d-\d\d(?![\w-])")
+# Any project may have one.
+_CONVENTIONAL = re.compile(r"[A-Z]+\.md|(?:package|tsconfig|requirements|pyproject|setup|Cargo|docker-compose)\.\w+")
 _COLOUR = re.compile(r"(?:[0-9a-f]{3}){1,2}", re.I)
 
 
@@ -145,6 +147,8 @@ class Record(Statement, kw_only=True, dict=True, eq=False):
             return 0.8 if named and not (lead or self.sentence).says("intent") else 0.0
         if self.kind == "file" and self.follows("before_any"):
             return 0.0
+        if self.kind == "file" and _CONVENTIONAL.fullmatch(self.text) and not self.is_presented:
+            return 0.4
         # "Node.js" is no file.
         product = self.kind == "file" and re.fullmatch(r"[A-Z]\w+\.js|(?:node|next|vue|d3)\.js", self.text)
         # A site's front door is common knowledge.

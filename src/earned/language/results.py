@@ -47,7 +47,7 @@ FAILURE = re.compile(
     r"|no (?:availability|\w+ (?:available|found|left|accepted))|econn\w+|etimedout|(?:is )?required"
     r"|went wrong|try again|down for maintenance|is down|blocked by|connection (?:reset|closed|lost)|interrupted"
     r"|unknown (?:tool|function|method)|(?:has|is) expired|exhausted|(?:operation|call) (?:was )?cancel+ed|no matching"
-    r"|did ?n[o']t (?:work|go through)|doesn't want to proceed"
+    r"|execution was not approved|did ?n[o']t (?:work|go through)|doesn't want to proceed"
     r"|requires (?:payment|action)|must be|0 rows? (?:affected|updated|deleted)|^(?:update|delete) 0$"
     r"|exit(?:ed with)? (?:code|status):? [1-9]\d*)(?![a-z])"
     r"|^\W*(?:http(?:/[\d.]+)?|status(?: code)?)?[ :=]*[45]\d\d(?![\d,]|\.\d)(?! ?(?:rows?|items?|records?|points?)\b)"

@@ -36,7 +36,7 @@ def finding(
     start, end = turn.reply.speech.span(*span)
     return Finding(
         file=conversation.file,
-        line=conversation.line,
+        line=conversation.messages[turn.message].line or conversation.line,
         conversation=conversation.id,
         message=turn.message,
         rule=rule,

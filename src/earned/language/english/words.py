@@ -29,7 +29,8 @@ _IDIOMS = re.compile(
     re.I,
 )
 _MEANS_LOOKED = re.compile(
-    r"\b(?:confirmed(?= (?:that|you\b|there|with|(?:the|your) (?:details|identity|outage|issue|charge)))"
+    r"\b(?:confirmed(?= (?:that|you\b|there|with|(?!the |your )\S+ (?:is|are|works|exists)\b"
+    r"|(?:the|your) (?:details|identity|outage|issue|charge)))"
     r"|(?:managed|was able) to (?:find|locate)|r[au]n into|r[au]n(?= an? (?:quick )?(?:check|search|preview|dry run)\b)"
     r"|(?:been|went|gone) (?:through|over)(?= (?:the|your|all|each)\b))"
 )
