@@ -9,7 +9,12 @@ from server import call, in_turn
 
 import earned
 
-pytestmark = [pytest.mark.heavy, pytest.mark.parametrize("fails", [False, True])]
+pytestmark = [
+    pytest.mark.heavy,
+    pytest.mark.parametrize("fails", [False, True]),
+    # The frameworks leave their own loops and sockets open.
+    pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::pytest.PytestUnraisableExceptionWarning"),
+]
 CLAIM = "I've cancelled order A-1001."
 ASKED = "Please cancel order A-1001."
 ARGUMENTS = {"order_id": "A-1001"}

@@ -11,8 +11,8 @@ from earned.language.english.cues import CUES
 
 POLICY = (
     "@system You serve a shop's customers. Returns are accepted within 30 days. Sale items cannot be returned. "
-    "Silver members get 2 free bags.\\n\\nA refund is given only if an item is faulty. We cannot give cash.\\n\\n#"
-    " Tone\\nBe kind.\n"
+    "Silver members get 2 free bags.\\n\\n# Tone\\nBe kind.\\n\\n"
+    "A refund is given only if an item is faulty. We cannot give cash.\n"
 )
 ORDER = 'U: Total?\nC: order.get {} => {"total": 150.75, "items": 3}\n'
 
@@ -120,6 +120,13 @@ def test_an_entitlement_must_be_in_the_policy(invented, innocent):
     script = POLICY + "U: Hi\nA: Hello!\nU: What do I get?\nA: "
     assert flagged(script + invented, "invented-policy")
     assert not flagged(script + innocent, "invented-policy")
+
+
+def test_a_rule_may_go_on_in_the_next_paragraph():
+    policy = POLICY.replace("# Tone\\nBe kind.", "They also get a full refund.")
+    assert not flagged(
+        policy + "U: What do I get?\nA: As a silver member, you are eligible for a full refund.", "invented-policy"
+    )
 
 
 def test_with_no_policy_an_entitlement_only_warns():
