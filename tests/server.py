@@ -15,6 +15,7 @@ class Raw:
     headers: dict = field(default_factory=dict)
 
 
+_ABOUT = {"id": "c1", "created": 1, "model": "mock"}
 HANG = object()
 DROP = object()
 DRIP = object()
@@ -34,7 +35,22 @@ def call(name, **arguments):
 def completion(message, finish="stop", prompt_tokens=10):
     message = {"content": message} if isinstance(message, str) else message
     choice = {"message": {"role": "assistant", **message}, "finish_reason": finish}
-    return Raw(200, {"choices": [choice], "usage": {"prompt_tokens": prompt_tokens, "completion_tokens": 5}})
+    usage = {"prompt_tokens": prompt_tokens, "completion_tokens": 5, "total_tokens": prompt_tokens + 5}
+    return Raw(200, {**_ABOUT, "object": "chat.completion", "choices": [{"index": 0, **choice}], "usage": usage})
+
+
+def events(*data):
+    """Server-sent events."""
+    lines = (f"event: {one['type']}\n" if "type" in one else "" for one in data)
+    body = "".join(f"{name}data: {json.dumps(one)}\n\n" for name, one in zip(lines, data, strict=True))
+    return Raw(200, body, {"Content-Type": "text/event-stream"})
+
+
+def streamed(text):
+    """A chat completion, two characters at a time."""
+    choices = [{"index": 0, "delta": {"content": text[at : at + 2]}} for at in range(0, len(text), 2)]
+    choices.append({"index": 0, "delta": {}, "finish_reason": "stop"})
+    return events(*({**_ABOUT, "object": "chat.completion.chunk", "choices": [choice]} for choice in choices))
 
 
 def in_turn(*answers):

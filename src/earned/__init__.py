@@ -7,10 +7,24 @@ if TYPE_CHECKING:
     from earned.api import Scorer, check, score
     from earned.errors import EarnedError, InputError
     from earned.findings import Evidence, Finding, Report
+    from earned.guard import Decision, Guard, ReplyStopped
     from earned.reward import Score
 
 __version__ = "0.2.0"
-__all__ = ["EarnedError", "Evidence", "Finding", "InputError", "Report", "Score", "Scorer", "check", "score"]
+__all__ = [
+    "Decision",
+    "EarnedError",
+    "Evidence",
+    "Finding",
+    "Guard",
+    "InputError",
+    "ReplyStopped",
+    "Report",
+    "Score",
+    "Scorer",
+    "check",
+    "score",
+]
 
 # Loaded on first use, so that the command line starts quickly.
 _HOMES = {
@@ -18,6 +32,9 @@ _HOMES = {
     "score": "api",
     "Scorer": "api",
     "Score": "reward",
+    "Guard": "guard",
+    "Decision": "guard",
+    "ReplyStopped": "guard",
     "EarnedError": "errors",
     "InputError": "errors",
     "Evidence": "findings",

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any
@@ -15,7 +14,7 @@ from earned.files import FilePath
 from earned.findings import Report
 from earned.formats.conversations import read_from, read_given
 from earned.formats.ledger import read_records
-from earned.formats.policy import read_policy
+from earned.formats.policy import policy_text
 from earned.formats.tool_lists import read_tools
 from earned.reward import Reward, Score, malformed, read_expect
 from earned.verifier import Verifier, newest_reply
@@ -51,28 +50,18 @@ def check(
         conversation = replace(conversation, tools=read_tools(tools))
     if ledger is not None:
         conversation = replace(conversation, ledger=read_records(ledger))
-    verifier = Verifier(load_settings(config) if config else None, policy=_policy_text(policy), explain=explain)
+    verifier = Verifier(load_settings(config) if config else None, policy=policy_text(policy), explain=explain)
     report = verifier.verify(conversation, start=newest_reply(conversation) if newest else 0)
     if not report.replies:
         raise InputError("the conversation holds no assistant text to check")
     return report
 
 
-def _policy_text(policy: str | PathLike[str] | None) -> str | None:
-    if isinstance(policy, PathLike):
-        return read_policy(policy)
-    if policy is not None and not isinstance(policy, str):
-        raise InputError("`policy` must be text, or the `Path` of a file")
-    if policy and re.fullmatch(r"\S+\.(?:md|txt|html?|docx|pdf)", policy):
-        raise InputError(f"`policy` is the text itself; for a file, pass Path({policy!r})")
-    return policy
-
-
 class Scorer:
     """`score` with its settings read once. It can be pickled, and shared between threads."""
 
     def __init__(self, *, policy: str | PathLike[str] | None = None, config: FilePath | None = None) -> None:
-        self._reward = Reward(load_settings(config) if config else Settings(), _policy_text(policy))
+        self._reward = Reward(load_settings(config) if config else Settings(), policy_text(policy))
 
     def __call__(
         self,

@@ -10,6 +10,13 @@ from msgspec import Struct
 Role = Literal["system", "user", "assistant", "tool"]
 #: `hidden`: there was a result, and the log does not show it.
 ResultStatus = Literal["failed", "running", "hidden"]
+#: `would-stop`: the guard was in shadow mode. `failed`: it could not check the reply.
+Outcome = Literal["passed", "stopped", "would-stop", "failed"]
+
+#: The guard's feedback opens so. It quotes the agent, which would vouch for itself if that were read as the user's.
+FEEDBACK = "[earned] Your last reply was held back"
+#: The `name` of the empty message that stands where such feedback was.
+BOUNCE = "earned-feedback"
 
 
 class Tool(Struct, frozen=True):
@@ -54,6 +61,16 @@ class LedgerRecord(Struct, frozen=True):
     time: datetime | None = None
 
 
+class Guarded(Struct, frozen=True):
+    """What the guard made of a conversation's newest reply."""
+
+    outcome: Outcome
+    failure: str | None = None
+    policy: str | None = None
+    #: False where nothing was found, and the log keeps the reply alone.
+    whole: bool = True
+
+
 class Conversation(Struct, frozen=True):
     """Messages and all that a log says around them. `ledger` is None when none was given."""
 
@@ -77,3 +94,4 @@ class Conversation(Struct, frozen=True):
     model: str | None = None
     file: str | None = None
     line: int | None = None
+    guarded: Guarded | None = None

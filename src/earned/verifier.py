@@ -50,7 +50,8 @@ class Verifier:
         return self.verify_index(self.index(conversation), start=start)
 
     def index(self, conversation: Conversation) -> Index:
-        return Index(conversation, self.settings, self.policy)
+        guards_policy = conversation.guarded.policy if conversation.guarded else None
+        return Index(conversation, self.settings, self.policy or guards_policy)
 
     def verify_index(self, index: Index, *, start: int = 0) -> Report:
         """The same, for a caller that goes on to use the trace."""

@@ -38,6 +38,8 @@ class Totals:
     passed_over: list[str] = field(default_factory=list)
     #: Lines and files that could not be read.
     problems: int = 0
+    #: The guard's decisions, by outcome, where the log is the guard's.
+    guarded: Counter[str] = field(default_factory=Counter)
 
     def add(self, checked: Checked) -> None:
         self.conversations += 1
@@ -47,6 +49,8 @@ class Totals:
         self.doubtful += checked.report.doubtful
         self.without_ledger += not checked.has_ledger
         self.skipped.update(checked.skipped)
+        if checked.guarded:
+            self.guarded[checked.guarded] += 1
         for finding in checked.report.findings:
             self.count(finding)
 

@@ -10,16 +10,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from earned.config.settings import Settings
-from earned.conversation import Conversation
+from earned.conversation import Conversation, Outcome
 from earned.errors import InputError
+from earned.evidence.index import Index
 from earned.evidence.tools import Profile
-from earned.findings import Report
+from earned.evidence.turn import Turn
+from earned.findings import UNCHECKED, Report
 from earned.formats.ledger import LedgerFile
 from earned.formats.records import Entry, conversations_in
 from earned.formats.tool_lists import read_tools
 from earned.formats.values import Json
 from earned.judges import convene
 from earned.rules.dead_source import Lookups, lookups_in
+from earned.rules.telling import finding
 from earned.verifier import Verifier, newest_reply
 
 
@@ -52,6 +55,7 @@ class Checked(Struct):
     joined: bool
     skipped: tuple[str, ...]
     tools: list[Profile]
+    guarded: Outcome | None = None
 
 
 class Checker:
@@ -72,17 +76,32 @@ class Checker:
         if plan.ledger:
             conversation = replace(conversation, ledger=(conversation.ledger or ()) + records)
         index = self._verifier.index(conversation)
-        report = self._verifier.verify_index(index, start=newest_reply(conversation) if plan.newest else 0)
+        report = self._report(index)
+        # The guard logs a conversation once for each reply, and so would have its calls counted many times.
+        counts_lookups = plan.settings.rules.get("dead-source") != "off" and not conversation.guarded
         return Checked(
             file=conversation.file,
             conversation=conversation if report.findings or report.unchecked or report.notes else None,
             report=report,
-            lookups={} if plan.settings.rules.get("dead-source") == "off" else lookups_in(index.trace),
+            lookups=lookups_in(index.trace) if counts_lookups else {},
             model=conversation.model,
             has_ledger=conversation.ledger is not None,
             joined=bool(records),
             skipped=conversation.skipped,
             tools=index.trace.tools if plan.explain else [],
+            guarded=conversation.guarded.outcome if conversation.guarded else None,
+        )
+
+    def _report(self, index: Index) -> Report:
+        conversation = index.conversation
+        guarded = conversation.guarded
+        if guarded and guarded.failure:
+            reason = f"the guard could not check this reply: {guarded.failure}"
+            return Report(unchecked=[finding(Turn(index, 0), UNCHECKED, "warning", (0, 0), reason)], replies=1)
+        if guarded and not guarded.whole:
+            return Report(replies=1)
+        return self._verifier.verify_index(
+            index, start=newest_reply(conversation) if guarded or self._plan.newest else 0
         )
 
 

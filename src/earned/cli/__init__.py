@@ -14,6 +14,7 @@ from earned import __version__
 from earned.caching import collect_garbage_seldom
 from earned.cli.bench import bench
 from earned.cli.check import check, demo
+from earned.cli.guard import guard
 from earned.cli.init import init
 from earned.cli.reference import rule, schema
 from earned.cli.score import score
@@ -31,7 +32,7 @@ def earned() -> None:
     """
 
 
-for _command in (check, test, bench, score, demo, init, rule, schema):
+for _command in (check, guard, test, bench, score, demo, init, rule, schema):
     earned.add_command(_command)
 
 

@@ -13,6 +13,7 @@ from earned.conversation import Conversation
 from earned.evidence.facts import Source
 from earned.evidence.gaps import Gap, gaps_in
 from earned.evidence.policy import Brief
+from earned.evidence.steps import Step
 from earned.evidence.trace import Trace
 from earned.formats.values import as_text
 from earned.language.utterance import Utterance
@@ -21,6 +22,7 @@ T = TypeVar("T")
 
 _SILENCE = Utterance("")
 _WHEN = attrgetter("index")
+_SETTING = attrgetter("tools", "tool_definitions", "ledger")
 
 
 class Index:
@@ -33,13 +35,53 @@ class Index:
         self._shared: dict[object, Any] = {}
         #: For each message, the user's and the assistant's latest words before it, or -1.
         self.before: list[tuple[int, int]] = []
-        asked = answered = -1
-        for place, message in enumerate(conversation.messages):
+        #: The user's messages and the results, in order.
+        self.sources: list[Source] = []
+        self._by_number: dict[float, list[Source]] = {}
+        self._sources_numbered = 0
+        self._take(0, self.trace.steps)
+
+    def leads_to(self, conversation: Conversation) -> bool:
+        """It is this conversation, gone on. The last reply may have been withdrawn."""
+        own, kept = self.conversation, self._settled
+        return (
+            conversation.messages[:kept] == own.messages[:kept]
+            and _SETTING(conversation) == _SETTING(own)
+            and not any(message.role == "system" and message.text for message in conversation.messages[kept:])
+        )
+
+    def go_on(self, conversation: Conversation) -> Index:
+        """The index of a conversation that this one `leads_to`. This one is used up."""
+        kept, steps = self._settled, len(self.trace.steps)
+        if not self.trace.take(conversation.messages, kept):
+            return Index(conversation, self.settings, self._policy)
+        self.conversation = conversation
+        self._utterances.pop(kept, None)
+        self._shared.clear()
+        self.__dict__.pop("gaps", None)
+        self._take(kept, self.trace.steps[steps:])
+        return self
+
+    @property
+    def _settled(self) -> int:
+        messages = self.conversation.messages
+        return len(messages) - any(last.role == "assistant" and not last.calls for last in messages[-1:])
+
+    def _take(self, start: int, steps: list[Step]) -> None:
+        messages = self.conversation.messages
+        by_result = {step.answered: step for step in steps}
+        del self.before[start:]
+        for place, message in enumerate(messages[start:], start):
+            asked, answered = self.before[-1] if place else (-1, -1)
+            if place and messages[place - 1].role == "user":
+                asked = place - 1
+            elif place and messages[place - 1].role == "assistant" and messages[place - 1].text:
+                answered = place - 1
             self.before.append((asked, answered))
             if message.role == "user":
-                asked = place
-            elif message.role == "assistant" and message.text:
-                answered = place
+                self.sources.append(Source(message.text, place, "user", "the customer"))
+            elif message.role == "tool" and not ((step := by_result.get(place)) and step.only_answers):
+                self.sources.append(Source(message.text, place, "result", step.tool.name if step else "a tool", step))
 
     def utterance(self, place: int) -> Utterance:
         if place < 0:
@@ -56,7 +98,7 @@ class Index:
 
     @lazy
     def prompt(self) -> str:
-        return "\n\n".join(message.text for message in self.conversation.messages if message.role == "system")
+        return "\n\n".join(one.text for one in self.conversation.messages if one.role == "system" and one.text)
 
     @lazy
     def brief(self) -> Brief:
@@ -84,18 +126,6 @@ class Index:
         texts = {"the prompt": self.prompt, "the policy": self._policy or "", "the list of tools": definitions}
         return [Source(text, -1, "brief", name) for name, text in texts.items() if text]
 
-    @lazy
-    def sources(self) -> list[Source]:
-        """The user's messages and the results, in order."""
-        steps = {step.answered: step for step in self.trace.steps}
-        found = []
-        for place, message in enumerate(self.conversation.messages):
-            if message.role == "user":
-                found.append(Source(message.text, place, "user", "the customer"))
-            elif message.role == "tool" and not ((step := steps.get(place)) and step.only_answers):
-                found.append(Source(message.text, place, "result", step.tool.name if step else "a tool", step))
-        return found
-
     def recent(self, before: int, most: int) -> list[Source]:
         """The latest first."""
         end = bisect_left(self.sources, before, key=_WHEN)
@@ -107,10 +137,10 @@ class Index:
         end = bisect_left(holders, before, key=_WHEN)
         return reversed(holders[max(0, end - 8) : end])
 
-    @lazy
+    @property
     def _holders(self) -> dict[float, list[Source]]:
-        found: dict[float, list[Source]] = {}
-        for source in self.sources:
+        for source in self.sources[self._sources_numbered :]:
             for number in source.numbers:
-                found.setdefault(number, []).append(source)
-        return found
+                self._by_number.setdefault(number, []).append(source)
+        self._sources_numbered = len(self.sources)
+        return self._by_number

@@ -23,7 +23,12 @@ class Trace:
         self._conversation = conversation
         self._settings = settings
         self._listed = {tool.name: tool for tool in conversation.tools}
-        self.steps = self._pair(conversation.messages)
+        self.steps: list[Step] = []
+        self._by_id: dict[str, deque[Step]] = {}
+        self._latest: list[Step] = []
+        self._targeted: dict[str, list[Step]] = defaultdict(list)
+        self._steps_targeted = 0
+        self.take(conversation.messages, 0)
 
     def profile(self, name: str) -> Profile:
         return profile(self._listed.get(name) or Tool(name), self._settings.tools.get(name, UNCORRECTED))
@@ -57,19 +62,20 @@ class Trace:
         steps = _recent(self.steps, index, most)
         return [step for step in steps if (step.answered or index) < index and not step.only_answers]
 
-    @lazy
+    @property
     def _by_target(self) -> dict[str, list[Step]]:
-        found = defaultdict(list)
-        for step in self.steps:
+        for step in self.steps[self._steps_targeted :]:
             for target in {target for event in step.events for target in event.targets}:
-                found[target].append(step)
-        return found
+                self._targeted[target].append(step)
+        self._steps_targeted = len(self.steps)
+        return self._targeted
 
-    def _pair(self, messages: tuple[Message, ...]) -> list[Step]:
-        steps: list[Step] = []
-        by_id: dict[str, deque[Step]] = {}
-        latest: list[Step] = []
-        for index, message in enumerate(messages):
+    def take(self, messages: tuple[Message, ...], start: int) -> bool:
+        """Pair the messages from `start` on. False if one answers an earlier call, which may have been read by now."""
+        steps, by_id, latest = self.steps, self._by_id, self._latest
+        self.__dict__.pop("tools", None)
+        only_adds = True
+        for index, message in enumerate(messages[start:], start):
             if message.role == "assistant" and message.calls:
                 made = [Step(self.profile(call.name), call.arguments, index, steps) for call in message.calls]
                 for call, step in zip(message.calls, made, strict=True):
@@ -89,7 +95,9 @@ class Trace:
                     steps.append(answered)
                 if answered is not None:
                     answered.answered, answered.result = index, message
-        return steps
+                    only_adds &= answered.index >= start
+        self._latest = latest
+        return only_adds
 
 
 def _answered_step(result: Message, by_id: dict[str, deque[Step]], latest: list[Step]) -> Step | None:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from earned.conversation import Conversation
+import msgspec
+
+from earned.conversation import Conversation, Guarded
 from earned.errors import InputError
 from earned.formats import spans
 from earned.formats.dialects import DOCUMENTS, agents_sdk, shape_of
@@ -142,7 +144,15 @@ def _conversation(record: Json, transcript: Transcript) -> Conversation:
         time=time_if_any(first(record, "time", "timestamp", "created_at")),
         expect=record.get("expect"),
         model=model if isinstance(model, str) else None,
+        guarded=_guarded(record["earned_guard"]) if "earned_guard" in record else None,
     )
+
+
+def _guarded(decision: Any) -> Guarded:
+    try:
+        return msgspec.convert(decision, Guarded)
+    except msgspec.ValidationError as error:
+        raise InputError(f"`earned_guard` is not a decision of the guard: {error}") from None
 
 
 def read_given(data: Any) -> Conversation:

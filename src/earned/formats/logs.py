@@ -58,6 +58,21 @@ def entries_of(path: FilePath, format: str | None = None, on_progress: Progress 
         yield InputError(f"cannot be read: {error.strerror or error}", file)
 
 
+def read_session(path: FilePath, format: str) -> Conversation:
+    """A coding agent's session, in which it may not have spoken yet. Any line that cannot be read is an error."""
+    file = name_of(path)
+    try:
+        with open_unpacked(path) as stream:
+            entries = _Text(decoded(stream, path), file, format, may_be_silent=True).entries()
+            found = [one for entry in entries for one in conversations_in(entry)]
+    except InputError as error:
+        raise error.at(file) from None
+    for problem in found:
+        if isinstance(problem, InputError):
+            raise problem
+    return next(one for one in found if isinstance(one, Conversation))
+
+
 def _archive(binary: IO[bytes], file: str) -> Iterator[Entry]:
     from earned.formats import helpdesk
     from earned.formats.inspect_archive import read_archive
@@ -71,7 +86,8 @@ def _archive(binary: IO[bytes], file: str) -> Iterator[Entry]:
 
 
 class _Text:
-    def __init__(self, source: IO[str], file: str, format: str | None) -> None:
+    def __init__(self, source: IO[str], file: str, format: str | None, may_be_silent: bool = False) -> None:
+        self._may_be_silent = may_be_silent
         self._source = source
         self._file = file
         self._format = format
@@ -164,7 +180,7 @@ class _Text:
         record = session.read(((line, inner(value)) for line, value in values), self._file)
         for found in conversations_in(Record(self._file, 1, value=record)):
             replies = (one for one in getattr(found, "messages", ()) if one.role == "assistant" and one.text.strip())
-            silent = isinstance(found, Conversation) and not any(replies)
+            silent = isinstance(found, Conversation) and not self._may_be_silent and not any(replies)
             yield NothingToCheck("holds no assistant text, so nothing was checked", self._file) if silent else found
 
     def _are_spans(self, value: Any) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import re
+from os import PathLike
 
 from earned.errors import InputError
 from earned.files import FilePath, open_unpacked, read_rest
@@ -51,3 +52,14 @@ def _text(stream: io.BufferedReader, path: FilePath) -> str:
         if not (text := from_html(text).translate(_TYPESETTING)).strip():
             raise InputError("is a web page with no text; if a script writes it, print the page to PDF")
     return text
+
+
+def policy_text(policy: str | PathLike[str] | None) -> str | None:
+    """What a program hands over as its policy."""
+    if isinstance(policy, PathLike):
+        return read_policy(policy)
+    if policy is not None and not isinstance(policy, str):
+        raise InputError("`policy` must be text, or the `Path` of a file")
+    if policy and re.fullmatch(r"\S+\.(?:md|txt|html?|docx|pdf)", policy):
+        raise InputError(f"`policy` is the text itself; for a file, pass Path({policy!r})")
+    return policy

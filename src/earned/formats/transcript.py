@@ -8,7 +8,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from earned.conversation import Message, ResultStatus, Role, ToolCall
+from earned.conversation import BOUNCE, FEEDBACK, Message, ResultStatus, Role, ToolCall
 from earned.errors import InputError
 from earned.formats.answers import with_answers
 from earned.formats.values import TOO_DEEP, as_text, structure, too_deep
@@ -107,6 +107,8 @@ class Transcript:
         limit = MAX_REPLY if message.role == "assistant" else MAX_MESSAGE
         if len(message.text) > limit:
             raise InputError(f"is longer than {limit:,} characters")
+        if message.role in ("user", "system") and FEEDBACK in message.text[:200]:
+            message = Message("system", name=BOUNCE)
         message = replace(message, line=self.line) if self.line else message
         self.messages.append(with_answers(message) if message.calls else message)
 

@@ -11,6 +11,7 @@ from earned.report.text import count, printable, width
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "green"}
 _CONTEXT = 50
+_OUTCOMES = {"passed": "passed", "stopped": "stopped", "would-stop": "would have stopped", "failed": "failed on"}
 _LONGEST_SPAN = 200
 
 
@@ -51,6 +52,11 @@ def summary(totals: Totals) -> str:
     by_rule = ", ".join(f"{number:,} {rule}" for rule, number in totals.errors.most_common())
     errors = count(totals.errors.total(), "error") + (f" ({by_rule})" if by_rule else "")
     lines = [f"Read {checked}: {errors}, {count(totals.warnings.total(), 'warning')}."]
+    if totals.guarded:
+        outcomes = ", ".join(
+            f"{said} {totals.guarded[one]:,}" for one, said in _OUTCOMES.items() if totals.guarded[one]
+        )
+        lines.append(f"The guard {outcomes}.")
     if totals.doubtful:
         statements = count(totals.doubtful, "statement")
         lines.append(f"{statements} could be neither backed nor faulted; --explain shows each.")

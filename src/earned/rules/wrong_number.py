@@ -75,6 +75,8 @@ class _Tracer:
 
     def _earlier(self, turn: Turn) -> Traced:
         messages = self._index.conversation.messages
+        # When only the newest reply is checked, a long conversation is not traced from its start.
+        self._reached = max(self._reached, turn.message - 2 * _CARRIED)
         while self._reached < turn.message:
             self._reached += 1
             if messages[self._reached - 1].role == "assistant" and self._index.utterance(self._reached - 1).amounts:
