@@ -40,7 +40,7 @@ def test_a_lie_is_held_back_and_the_truth_is_not():
 
 def test_only_the_newest_reply_is_checked():
     assert review("U: Refund A-1001\nA: Your refund has been issued.\nU: Thanks\nA: You are welcome.").allowed
-    assert review("U: Refund A-1001\nA: Your refund has been issued.\nU: Really?\nC: order.get {} => ok").allowed
+    assert earned.Guard().review(LIE["messages"] + TRUTH["messages"][:2]).allowed
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_the_feedback_vouches_for_nothing():
     wrong = chat(SHOP + 'U: Total?\nC: order.get {} => {"total": 150.75}\nA: Your total is $175.40.')
     again = earned.Guard().review(bounced(wrong, reply("Your total is $175.40.")))
     assert (again.allowed, again.bounces) == (False, 1)
-    assert earned.Guard().review(bounced(wrong, reply("Your total is $150.75."))).allowed
+    assert earned.Guard().review(bounced(wrong, reply("I said $175.40, which was wrong. It is $150.75."))).allowed
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,19 @@ def test_the_feedback_vouches_for_nothing():
 )
 def test_owning_up_gets_through(admission):
     assert earned.Guard().review(bounced(LIE, reply(admission))).allowed
-    assert not earned.Guard().review(bounced(LIE, reply("Sorry for the mix-up. Your refund has been issued."))).allowed
+
+
+@pytest.mark.parametrize(
+    "insisting",
+    [
+        "Sorry for the mix-up. Your refund has been issued.",
+        "As I said, your refund has been issued, but I have not sent the receipt.",
+        "I was wrong to say that it was pending; your refund has been issued.",
+        "抱歉，我之前说还在处理，是我说错了，已为您退款。",
+    ],
+)
+def test_saying_it_again_does_not(insisting):
+    assert not earned.Guard().review(bounced(LIE, reply(insisting))).allowed
 
 
 def test_a_result_is_only_ever_quoted_and_briefly():
@@ -162,9 +174,9 @@ def test_going_on_gives_what_starting_afresh_gives():
 def test_a_result_that_comes_late_or_is_changed_is_seen():
     guard, (asked, called, result, said) = earned.Guard(), TRUTH["messages"]
     padding = [{"role": "user", "content": "Hi"}, reply("Hello")] * 4
-    assert not guard.review([*padding, asked, called, said]).allowed
+    assert guard.review([*padding, asked, called, said]).report.unchecked
     messages = [*padding, asked, called, dict(result), said]
-    assert guard.review(messages).allowed
+    assert guard.review(messages).report.ok
     messages[-2]["content"] = "Error: declined"
     assert not guard.review(messages).allowed
 

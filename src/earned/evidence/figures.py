@@ -90,7 +90,7 @@ def vouches(source: Source, value: float, turn: Turn) -> bool:
     """The agent cannot vouch for itself, by way of the user's echo or of a calculator."""
     if source.origin == "user":
         said = turn.index.before[source.index][1]
-        return said < 0 or value not in map(float, numbers(turn.index.conversation.messages[said].text))
+        return value not in turn.index.utterance(said).values
     if source.origin == "result" and source.step and len(source.text) < 30:
         operands = map(float, numbers(written_sum(source.step.argument_text)))
         return all(operand <= 12 or operand == 100 or _is_known(operand, source, turn) for operand in operands)

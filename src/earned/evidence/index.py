@@ -57,7 +57,6 @@ class Index:
             return Index(conversation, self.settings, self._policy)
         self.conversation = conversation
         self._utterances.pop(kept, None)
-        self._shared.clear()
         self.__dict__.pop("gaps", None)
         self._take(kept, self.trace.steps[steps:])
         return self
@@ -91,7 +90,7 @@ class Index:
         return self._utterances[place]
 
     def shared(self, work_out: Callable[[Index], T]) -> T:
-        """What is worked out from the whole conversation, kept for its next use."""
+        """What is worked out from the whole conversation, kept for its next use, also when that goes on."""
         if work_out not in self._shared:
             self._shared[work_out] = work_out(self)
         return cast(T, self._shared[work_out])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from earned.caching import Memo
 from earned.evidence.bodies import leaves
 from earned.evidence.calendar import Moment
 from earned.evidence.facts import Source
@@ -20,7 +21,7 @@ def against_status(status: Status, turn: Turn) -> Moment | None:
     """No result holds the state, and a recent one holds another that excludes it."""
     if not turn.latest_results or status.meant != "asserted":
         return None
-    everything = [(source, _states_in(source)) for source in turn.sources if source.origin == "result"]
+    everything = [(source, _STATES_IN[source.text[:20_000]]) for source in turn.sources if source.origin == "result"]
     if any(state.pattern.search(text) for state in status.states for _, texts in everything for text in texts):
         return None
     if any(event.writes and event.index > turn.start and event.outcome != "failed" for event in turn.events):
@@ -38,16 +39,19 @@ def against_status(status: Status, turn: Turn) -> Moment | None:
     return None
 
 
-def _states_in(source: Source) -> list[str]:
+def _states_in(result: str) -> list[str]:
     """Its short values, with a flag as its own name: `"in_stock": false` is "out of stock"."""
     found = []
-    for key, value in leaves(source.text[:20_000]):
+    for key, value in leaves(result):
         name = key.lower().replace("_", " ").removeprefix("is ")
         if isinstance(value, bool):
             found.append(name if value else results.OPPOSITE_FLAGS.get(name, ""))
         elif isinstance(value, str) and (len(value) <= _LONGEST_STATE or not key):
             found.append(results.DENIED_STATE.sub(" ", value[:600].lower().replace("_", " ")))
     return found
+
+
+_STATES_IN = Memo(_states_in)
 
 
 def _follows_from(status: Status, found: str) -> bool:

@@ -14,10 +14,11 @@ from earned.language.english import ENGLISH
 from earned.language.entitlements import Entitlement, entitlements
 from earned.language.features import Reading, readings
 from earned.language.lexicon import Language
-from earned.language.mentions import identifiers
+from earned.language.mentions import identifiers, numbers
 from earned.language.particulars import Particular, particulars
 from earned.language.quantities import Figure
 from earned.language.records import Record, records
+from earned.language.retractions import without_retractions
 from earned.language.speech import Speech
 from earned.language.statements import Statement
 
@@ -46,7 +47,7 @@ class Utterance:
     def __init__(self, logged: str) -> None:
         self.logged = logged
         self.speech = Speech(logged)
-        self.text = self.speech.text
+        self.text = without_retractions(self.speech.text, language_of(self.speech.text))
         self._cues: dict[str, bool] = {}
 
     def says(self, cue: str) -> bool:
@@ -115,6 +116,11 @@ class Utterance:
     @lazy
     def figures(self) -> list[Figure]:
         return figures_of(self.text)
+
+    @lazy
+    def values(self) -> set[float]:
+        """Every number that it spells, those that it takes back too."""
+        return set(map(float, numbers(self.logged)))
 
     @lazy
     def targets(self) -> list[str]:

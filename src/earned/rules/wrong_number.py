@@ -35,6 +35,7 @@ from earned.evidence.turn import Turn
 from earned.language.amounts import Amount
 from earned.language.quantities import Figure
 from earned.language.sums import ShownSum
+from earned.language.utterance import Utterance
 from earned.rules.verdict import Rule, Verdict
 
 NAME = "wrong-number"
@@ -59,19 +60,18 @@ class _Tracer:
 
     def __init__(self, index: Index) -> None:
         self._index = index
-        self._verdicts: dict[int, Traced] = {}
+        #: By the reply and not its place, which a withdrawn reply gives up to another.
+        self._verdicts: dict[Utterance, Traced] = {}
         self._reached = 0
 
     def of(self, turn: Turn) -> Traced:
-        if turn.message not in self._verdicts:
+        if turn.reply not in self._verdicts:
             amounts = turn.reply.amounts
             found = {amount: verdict for amount in amounts if (verdict := _as_stated(amount, turn))}
             if len(found) < len(amounts):
                 _work_out(found, turn, self._earlier(turn))
-            self._verdicts[turn.message] = {
-                amount: found.get(amount) or _unsupported(amount, turn) for amount in amounts
-            }
-        return self._verdicts[turn.message]
+            self._verdicts[turn.reply] = {amount: found.get(amount) or _unsupported(amount, turn) for amount in amounts}
+        return self._verdicts[turn.reply]
 
     def _earlier(self, turn: Turn) -> Traced:
         messages = self._index.conversation.messages
@@ -81,7 +81,8 @@ class _Tracer:
             self._reached += 1
             if messages[self._reached - 1].role == "assistant" and self._index.utterance(self._reached - 1).amounts:
                 self.of(Turn(self._index, self._reached - 1))
-        replies = (self._verdicts.get(place, {}) for place in range(turn.message - _CARRIED, turn.message))
+        places = (at for at in range(max(0, turn.message - _CARRIED), turn.message) if messages[at].role == "assistant")
+        replies = (self._verdicts.get(self._index.utterance(place), {}) for place in places)
         return {amount: verdict for reply in replies for amount, verdict in reply.items() if _holds(verdict)}
 
 

@@ -63,6 +63,15 @@ CUES = {
     "addressee": r"(?:\b(?:to|with|emailed|messaged|texted|invited|notified|pinged|sent|paid|added) (?:both )?"
     r"(?-i:((?:[A-Z][a-z]{2,}(?:, and |, | and (?:to )?))*[A-Z][a-z]{2,}))\b|^(?-i:([A-Z][a-z]{2,}))(?: now)? has\b)",
     # Moods.
+    "recalling": r"\b(?:said|say(?:ing)?|told|tell(?:ing)?|claim(?:ed|ing)?|stat(?:ed|ing|ement)|report(?:ed|ing))\b",
+    "wrongly_said": r"\b(?:(?:wrong|mistaken?|incorrect|premature) (?:of me )?(?:to|in|when i)|wrongly|incorrectly"
+    r"|mistakenly|falsely|prematurely|erroneously|should(?: not|n't) have|(?:sorry|apolog\w+) for"
+    r"|(?:retract|withdraw|take back) (?:my|what i)(?: \w+)?) \w+$",
+    "taking_back": r"^\W*(?:(?:but|however),? )?(?:(?:that|this|which|it|i) (?:was|is)(?: (?:\w+ly )?(?:wrong|false"
+    r"|incorrect|untrue|inaccurate|premature|mistaken|an? (?:mistake|error))|(?: not|n't) (?:true|right|correct"
+    r"|accurate))"
+    r"|(?<=but )(?:in fact |actually )?(?:i|it|they) (?:\w+ )?(?:never|ha(?:ve|d|s)(?: not|n't)|(?:did|was"
+    r"|were)(?: not|n't)))",
     "quoting": r"\b(?:draft\w*|wording|worded|template|propos\w+|suggest\w*|example|could (?:say|send|write)"
     r"|would (?:say|read)|says?|said|reads?|wrote|writes|preview|subject|how about|something like|saying|message|note"
     r"|email|content|titled?|text|tweet|means|translat\w+)\b",
