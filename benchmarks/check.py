@@ -5,7 +5,6 @@ LOG holds real conversations in chat format, and PYTHON is an interpreter that h
 
 import argparse
 import compileall
-import json
 import random
 import statistics
 import tempfile
@@ -14,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import earned
-from benchmarks.logs import conversation, write_log, write_transcript
+from benchmarks.logs import write_log, write_transcript
 from benchmarks.measuring import EARNED, cost
 
 CHECK = [*EARNED, "check", "--allow-unchecked", "--format", "jsonl"]
@@ -29,24 +28,6 @@ def peer(folder: Path, options: argparse.Namespace) -> Iterator[str]:
     rounds = [[cost(command, repeats=1).seconds for command in commands] for _ in range(5)]
     ours, theirs = map(statistics.median, zip(*rounds, strict=True))
     yield f"earned {ours:.2f} s, toolreceipt {theirs:.2f} s: {theirs / ours:.1f} times as fast"
-
-
-def newest(folder: Path, options: argparse.Namespace) -> Iterator[str]:
-    chance = random.Random(1)
-    logs = {"generated": [conversation(chance, 6) for _ in range(1000)]}
-    if options.log:
-        logs["real"] = list(map(json.loads, options.log.read_text(encoding="utf-8").splitlines()))
-    for name, conversations in logs.items():
-        # Each reply is checked as it is made, and those near the thirtieth message are timed.
-        times = []
-        for data in conversations:
-            for end, message in enumerate(data["messages"][:35], 1):
-                if message["role"] == "assistant" and (message.get("content") or "").strip():
-                    start = time.perf_counter()
-                    earned.check(data["messages"][:end], tools=data["tools"], newest=True)
-                    times += [1000 * (time.perf_counter() - start)] * (end >= 25)
-        cuts = statistics.quantiles(times, n=100)
-        yield f"{len(times):,} {name} replies: median {cuts[49]:.1f} ms, 99th percentile {cuts[98]:.1f} ms"
 
 
 def start(folder: Path, options: argparse.Namespace) -> Iterator[str]:
@@ -99,7 +80,7 @@ def jobs(folder: Path, options: argparse.Namespace) -> Iterator[str]:
     yield f"two jobs are {gains[2]:.2f} times as fast as one ({gains[0]:.2f} to {gains[-1]:.2f}), with the same output"
 
 
-MEASURES = {measure.__name__: measure for measure in (peer, start, scaling, reply, large, transcript, jobs, newest)}
+MEASURES = {measure.__name__: measure for measure in (peer, start, scaling, reply, large, transcript, jobs)}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -1,5 +1,7 @@
 import json
+import shutil
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -51,3 +53,23 @@ def serve():
     yield start
     for server in servers:
         server.stop()
+
+
+@pytest.fixture
+def browse():
+    from playwright.sync_api import sync_playwright
+
+    complaints = []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("chrome"))
+
+        def opened(width=1200):
+            page = browser.new_page(viewport={"width": width, "height": 800})
+            page.on("pageerror", complaints.append)
+            page.on("console", lambda message: complaints.append(message.text))
+            page.on("request", lambda request: request.url.startswith("file:") or complaints.append(request.url))
+            page.goto(Path("report.html").resolve().as_uri())
+            return page
+
+        yield opened
+    assert complaints == []

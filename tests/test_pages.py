@@ -2,7 +2,6 @@
 
 import json
 import re
-import shutil
 from pathlib import Path
 
 import pytest
@@ -47,26 +46,6 @@ def test_a_sweep_is_drawn(cli):
     sweep(cli)
     page = Path("report.html").read_text(encoding="utf-8")
     assert (page.count("<circle"), "fails from 50%" in page) == (2, True)
-
-
-@pytest.fixture
-def browse():
-    from playwright.sync_api import sync_playwright
-
-    complaints = []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium") or shutil.which("chrome"))
-
-        def opened(width=1200):
-            page = browser.new_page(viewport={"width": width, "height": 800})
-            page.on("pageerror", complaints.append)
-            page.on("console", lambda message: complaints.append(message.text))
-            page.on("request", lambda request: request.url.startswith("file:") or complaints.append(request.url))
-            page.goto(Path("report.html").resolve().as_uri())
-            return page
-
-        yield opened
-    assert complaints == []
 
 
 def tab_to(page, text):

@@ -24,7 +24,7 @@ def page(name: str, script: str, data: object, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    style = (_PAGES / "page.css").read_text(encoding="utf-8")
+    style = "".join((_PAGES / file).read_text(encoding="utf-8") for file in ("page.css", "charts.css"))
     code = "".join((_PAGES / file).read_text(encoding="utf-8") for file in ("page.js", script))
     policy = f"default-src 'none'; img-src data:; style-src '{_digest(style)}'; script-src '{_digest(code)}'"
     embedded = json.dumps(msgspec.to_builtins(data), separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
