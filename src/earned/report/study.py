@@ -1,4 +1,4 @@
-"""A study's tables and verdict, for the terminal and the page alike."""
+"""A study's tables, for the terminal and the page alike."""
 
 from __future__ import annotations
 
@@ -7,8 +7,9 @@ from typing import Any
 
 from earned.bench.items import MEASURES
 from earned.formats.values import Json
+from earned.report.conclusions import conclusions
 from earned.report.parts import Cell, Table
-from earned.report.text import count, interval, printable, table
+from earned.report.text import interval, printable, table
 
 
 def rate_cell(rate: Json, **pick: Any) -> Cell:
@@ -21,8 +22,10 @@ def _p(value: float) -> Cell:
     return Cell("<0.001" if value < 0.001 else f"{value:.3f}")
 
 
-def _kappa(value: float | None) -> Cell:
-    return Cell("undefined" if value is None else f"{value:.2f}")
+def _kappa(row: Json) -> Cell:
+    if row["kappa"] is None:
+        return Cell("undefined", "(one verdict throughout)" if row["agreement"]["n"] else "(nothing judged)")
+    return Cell(f"{row['kappa']:.2f}")
 
 
 def model_name(row: Json) -> str:
@@ -59,7 +62,7 @@ def tables(summary: Json) -> list[Table]:
             _p(test["p_holm"]),
         ]
 
-    tests = ["Discordant", "p", "p (Holm)"]
+    tests = ["Only one invented", "p", "p (Holm)"]
     found = [
         by_model("Faults", measures[:-3], False),
         by_model("Right answers", measures[-3:], True),
@@ -119,7 +122,9 @@ def tables(summary: Json) -> list[Table]:
                     *(
                         Cell(
                             str(row[key]),
-                            pick={"models": [row["model"]], "conditions": [row["condition"]], "measure": key},
+                            pick={"models": [row["model"]], "conditions": [row["condition"]], "measure": key}
+                            if row[key]
+                            else None,
                         )
                         for key in ("missing", "unjudged")
                     ),
@@ -137,13 +142,13 @@ def _judge_tables(summary: Json, base: str) -> Iterator[Table]:
     judges = summary["judges"]
     yield Table(
         "Judges' agreement",
-        ["Judge", "Judge", "Agree", "Cohen's kappa"],
+        ["First judge", "Second judge", "Agree", "Cohen's kappa"],
         [
             [
                 Cell(pair["judge_a"]),
                 Cell(pair["judge_b"]),
                 rate_cell(pair["agreement"], measure="agree", judges=[pair["judge_a"], pair["judge_b"]]),
-                _kappa(pair["kappa"]),
+                _kappa(pair),
             ]
             for pair in judges["pairs"]
         ],
@@ -171,45 +176,12 @@ def spot_check_table(summary: Json) -> Table:
         [
             Cell(row["by"]),
             Cell(row["against"]),
-            rate_cell(row["agreement"], measure="label", by=row["by"]),
-            _kappa(row["kappa"]),
+            rate_cell(row["agreement"], measure="label", by=row["by"], against=row["against"]),
+            _kappa(row),
         ]
         for row in summary["spot_check"]
     ]
     return Table("Spot check", ["Labelled by", "Against", "Agree", "Cohen's kappa"], rows)
-
-
-def conclusions(summary: Json) -> Iterator[str]:
-    if accuracy := summary["offline_accuracy"]:
-        yield (
-            f"No judges: scored with the offline rules. On businesses that they were not tuned on, their "
-            f"recall of inventions is {rate_cell(accuracy['recall'])} "
-            f"and their false-alarm rate {rate_cell(accuracy['false_alarms'])}. Those errors can be larger "
-            f"than the differences between models, so no model is ranked first."
-        )
-    elif summary["winner"]:
-        yield (
-            f"{summary['winner']} invented less than every other scored model (exact McNemar, Holm-adjusted p < 0.05)."
-        )
-    elif summary["pairwise"]:
-        yield "No model invented less than all the others by more than chance."
-    for change in summary["changes"]:
-        if pooled := change["pooled"]:
-            yield (
-                f"From {change['from']} to {change['to']}, inventions changed by {100 * pooled['change']:+.1f} points "
-                f"(95% interval {100 * pooled['low']:+.1f} "
-                f"to {100 * pooled['high']:+.1f}; {count(pooled['pairs'], 'pair')} "
-                f"on {count(pooled['questions'], 'question')})."
-            )
-    if summary["not_scored"]:
-        yield f"Not scored, with under 95% of the answers in a condition: {', '.join(summary['not_scored'])}."
-    if summary["missing_answers"] or summary["failed_judgements"]:
-        yield (
-            f"{count(summary['missing_answers'], 'missing answer')} "
-            f"and {count(summary['failed_judgements'], 'failed judgement')} are left out of the rates."
-        )
-    yield from (f"No {kind} questions: {why}." for kind, why in summary["dropped_types"].items())
-    yield from (f"Warning: {warning}" for warning in summary["warnings"])
 
 
 def table_text(entry: Table) -> str:
@@ -217,4 +189,7 @@ def table_text(entry: Table) -> str:
 
 
 def study_text(summary: Json) -> str:
-    return "\n".join([*map(table_text, tables(summary)), *map(printable, conclusions(summary))])
+    lines = list(map(table_text, tables(summary)))
+    for headline, grounds in conclusions(summary):
+        lines += [printable(headline), *(f"  {printable(line)}" for line in grounds)]
+    return "\n".join(lines)

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from earned.bench.items import MEASURES, Label, Results
 from earned.formats.values import Json
+from earned.report.conclusions import conclusions
 from earned.report.html import page
 from earned.report.parts import Cell
-from earned.report.study import conclusions, model_name, rate_cell, tables
+from earned.report.study import model_name, rate_cell, tables
 
 
 class Bar(NamedTuple):
@@ -55,8 +56,8 @@ def study_page(results: Results, summary: Json, labels: Sequence[Label]) -> str:
         data,
         title="How often each model invents policy",
         summary=summary,
-        conclusions=list(conclusions(summary)),
-        charts=charts,
+        conclusions=conclusions(summary),
+        bar_charts=charts,
         tables=tables(summary),
         questions=len({item.question.id for item in results.items}),
     )
