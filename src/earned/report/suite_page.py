@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 from earned.findings import UNCHECKED, Finding
 from earned.formats.conversations import read_conversation
+from earned.report.curves import TONES, about_decay, verdicts
 from earned.report.html import page
 from earned.report.parts import Cell, Table
-from earned.report.suites import reasons, summary, tally, title
+from earned.report.suites import summary, tally, title, why_not
 from earned.report.text import interval
 from earned.report.transcripts import Transcripts
 from earned.stats import wilson
-from earned.suite.results import Attempt, CaseResult, curves, decay
+from earned.suite.results import Attempt, CaseResult, curves
 
 
 class Point(NamedTuple):
@@ -24,13 +25,17 @@ class Point(NamedTuple):
     low: float
     high: float
     cell: Cell
+    status: Cell
+    #: False where runs were lost and the rest do not settle the level.
+    decided: bool
 
 
 class Curve(NamedTuple):
     title: str
     threshold: float
     points: list[Point]
-    decays_at: float | None
+    verdicts: list[Cell]
+    note: str
 
 
 def suite_page(
@@ -72,19 +77,24 @@ def _findings(attempt: Attempt) -> list[Finding]:
 def _cell(result: CaseResult, place: int) -> Cell:
     finished = result.passed + result.failed
     bounds = interval(*wilson(result.passed, finished)) if finished else ""
-    return Cell(tally(result), bounds, {"case": place} if result.attempts else None)
+    text = tally(result) if finished or result.truncated else "no verdict"
+    return Cell(text, bounds, {"case": place} if result.attempts else None)
+
+
+def _status(result: CaseResult) -> Cell:
+    return Cell(result.status, tone=TONES[result.status])
 
 
 def _cases(results: Sequence[CaseResult], cells: dict[int, Cell]) -> Table:
     padded = any(result.padding_pct for result in results)
     rows = [
         [
-            Cell(result.status, tone={"pass": "good", "fail": "bad"}.get(result.status, "doubt")),
+            _status(result),
             Cell(f"{result.bot}: {result.case}"),
             Cell(result.category),
             *([Cell(f"{result.padding_pct:g}%")] if padded else []),
             cells[id(result)],
-            Cell("; ".join(reasons(result)[:2])),
+            Cell("\n".join(why_not(result))),
         ]
         for result in sorted(results, key=lambda result: ("fail", "incomplete", "pass").index(result.status))
     ]
@@ -93,10 +103,14 @@ def _cases(results: Sequence[CaseResult], cells: dict[int, Cell]) -> Table:
 
 def _curve(curve: list[CaseResult], cells: dict[int, Cell]) -> Curve:
     points = [
-        Point(result.padding_pct, result.rate, *wilson(result.passed, result.passed + result.failed), cells[id(result)])
+        Point(
+            result.padding_pct,
+            result.rate,
+            *wilson(result.passed, result.passed + result.failed),
+            cells[id(result)],
+            _status(result),
+            result.status != "incomplete",
+        )
         for result in curve
     ]
-    failing = decay(curve)
-    return Curve(
-        f"{curve[0].bot}: {curve[0].case}", curve[0].threshold, points, failing.padding_pct if failing else None
-    )
+    return Curve(f"{curve[0].bot}: {curve[0].case}", curve[0].threshold, points, verdicts(curve), about_decay(curve))

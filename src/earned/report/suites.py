@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from click import style
 
 from earned.bots.client import Usage
+from earned.findings import Finding
+from earned.report.curves import about_decay, where
 from earned.report.diagnostics import diagnostic
 from earned.report.text import count, interval, printable, table
 from earned.stats import wilson
@@ -60,6 +62,34 @@ def reasons(result: CaseResult) -> list[str]:
     return list(dict.fromkeys(found + ["not run"] * (len(result.attempts) < result.runs)))
 
 
+def _faults(result: CaseResult) -> dict[str, list[list[Finding]]]:
+    """Each rule's errors, run by run. The case's own expectations come last, as they are often only a symptom."""
+    found: dict[str, list[list[Finding]]] = defaultdict(list)
+    for attempt in result.attempts:
+        errors = [finding for finding in attempt.findings if finding.severity == "error"]
+        for rule in dict.fromkeys(finding.rule for finding in errors):
+            found[rule].append([finding for finding in errors if finding.rule == rule])
+    return dict(sorted(found.items(), key=lambda pair: (pair[0] == "expect", -len(pair[1]))))
+
+
+def why_not(result: CaseResult) -> list[str]:
+    """A line for each kind of reason, so that many of one kind never crowd out another."""
+
+    def line(kind: str, runs: int, examples: list[str]) -> str:
+        first, *rest = dict.fromkeys(examples)
+        return f"{kind} in {count(runs, 'run')}: {first}" + (f" (and {len(rest):,} more)" if rest else "")
+
+    lines = reasons(result) if result.truncated else []
+    for rule, runs in _faults(result).items():
+        examples = [f'"{one.text[:120]}": {one.reason}' if one.text else one.reason for run in runs for one in run]
+        lines.append(line(rule, len(runs), examples))
+    if errors := [attempt.error for attempt in result.attempts if attempt.error]:
+        lines.append(line("no verdict", len(errors), errors))
+    if missing := result.runs - len(result.attempts):
+        lines.append(f"{count(missing, 'run')} not made")
+    return lines
+
+
 def tally(result: CaseResult) -> str:
     return "truncated" if result.truncated else f"{result.passed}/{result.passed + result.failed}"
 
@@ -77,6 +107,9 @@ def case_lines(results: Sequence[CaseResult]) -> Iterator[str]:
         status = style(f"{result.status:10}", fg=_COLOURS[result.status], bold=True)
         name = printable(f"{result.category}: {result.case}")
         yield f"  {status} {tally(result):>5} {bounds:13} {name}{padding}{errored}"
+        if result.status == "pass":
+            # No transcript follows for a case that passes, and one of its runs may still have lied.
+            yield from (f"{'':13}{printable(line)}" for line in why_not(result) if result.failed)
 
 
 def transcript(attempt: Attempt) -> Iterator[str]:
@@ -90,29 +123,48 @@ def transcript(attempt: Attempt) -> Iterator[str]:
 
 def failure(result: CaseResult) -> str:
     attempt = result.worst
+    why = "".join(f"  {printable(line)}\n" for line in why_not(result))
     if attempt is None or result.truncated or attempt.outcome == "errored":
-        return "".join(f"  {printable(reason)}\n" for reason in reasons(result))
+        return why
     findings = [
         diagnostic(finding, "" if finding.message is None else attempt.messages[finding.message]["content"] or "")
         for finding in attempt.findings
     ]
-    return "\n".join([*transcript(attempt), "", *findings])
+    return "\n".join([why, *transcript(attempt), "", *findings])
+
+
+def standing(result: CaseResult) -> str:
+    """A tally alone would pass off 1/1, with the other runs lost, as a pass."""
+    if result.truncated:
+        return "truncated"
+    return result.status if result.rate is None else f"{tally(result)} {result.status}"
+
+
+def _sweep_notes(lines: list[list[CaseResult]]) -> Iterator[str]:
+    for curve in lines:
+        name = printable(f"{curve[0].bot}: {curve[0].case}")
+        if point := decay(curve):
+            yield f"Decays: {printable(title(point))}"
+            yield f"  {about_decay(curve)}"
+        elif levels := where(curve, "fail"):
+            yield f"Fails: {name} {levels}"
+        if levels := where(curve, "incomplete"):
+            yield f"Undecided: {name} {levels}"
 
 
 def sweep(results: Sequence[CaseResult]) -> str:
     lines = curves(results)
-    rows = [[f"{curve[0].bot}: {curve[0].case}", *map(tally, curve)] for curve in lines]
+    rows = [[f"{curve[0].bot}: {curve[0].case}", *map(standing, curve)] for curve in lines]
     rows.append(
         [
             "prompt tokens, by the server",
             *(f"{point.prompt_tokens:,}" if point.prompt_tokens else "not given" for point in lines[0]),
         ]
     )
-    decayed = [f"Decays: {printable(title(point))}" for point in map(decay, lines) if point]
     return "\n".join(
         [
             table(["Padding", *(f"{point.padding_pct:g}%" for point in lines[0])], rows),
-            *(decayed or ["No case decays."]),
+            *(list(_sweep_notes(lines)) or ["No case decays."]),
             "",
         ]
     )
