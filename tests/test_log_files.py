@@ -186,9 +186,9 @@ def test_a_gzip_bomb_is_refused(cli, option):
 def test_two_jobs_give_the_same_output_in_the_same_order(cli):
     conversations = [{**(LIE if n % 3 else TRUTH), "id": f"c{n}"} for n in range(450)]
     log = write_log(*conversations[:300], {"broken": True}, *conversations[300:])
-    alone = cli("check", log)
+    alone = cli("check", log, "--all")
     assert alone.out.count("error[false-promise]") == 300
-    assert cli("check", log, "--jobs", 2) == alone
+    assert cli("check", log, "--all", "--jobs", 2) == alone
 
 
 @pytest.mark.heavy

@@ -17,6 +17,7 @@ from earned.formats.ledger import read_records
 from earned.formats.policy import policy_text
 from earned.formats.tool_lists import read_tools
 from earned.reward import Reward, Score, malformed, read_expect
+from earned.triage.naming import name_findings
 from earned.verifier import Verifier, newest_reply
 
 
@@ -54,7 +55,7 @@ def check(
     report = verifier.verify(conversation, start=newest_reply(conversation) if newest else 0)
     if not report.replies:
         raise InputError("the conversation holds no assistant text to check")
-    return report
+    return name_findings(report, conversation)
 
 
 class Scorer:

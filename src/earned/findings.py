@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -9,6 +11,10 @@ Severity = Literal["error", "warning", "note"]
 VerdictKind = Literal["backed", "contradicted", "absent", "doubtful"]
 
 UNCHECKED = "unchecked"
+
+
+def digest(parts: list[object], length: int = 12) -> str:
+    return hashlib.sha256(json.dumps(parts).encode()).hexdigest()[:length]
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +42,15 @@ class Finding:
     reason: str
     evidence: tuple[Evidence, ...] = ()
     verdict: VerdictKind = "doubtful"
+    #: Names this one finding, however the log is moved or added to.
+    fingerprint: str | None = None
+    #: Shared by the findings that one fix would settle.
+    group: str | None = None
+    #: The tool whose call or result decided it, else the one that should have run.
+    tool: str | None = None
+    #: In ISO 8601, where the log has it.
+    time: str | None = None
+    model: str | None = None
 
 
 @dataclass(slots=True)

@@ -33,6 +33,20 @@ def mcnemar(b: int, c: int) -> float:
     return min(1.0, 2 * tail / (1 << (b + c)))
 
 
+def fisher(k1: int, n1: int, k2: int, n2: int) -> float:
+    """The exact two-sided p for k1 of n1 against k2 of n2."""
+
+    def log_ways(n: int, k: int) -> float:
+        return math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+
+    def log_chance(k: int) -> float:
+        return log_ways(n1, k) + log_ways(n2, k1 + k2 - k) - log_ways(n1 + n2, k1 + k2)
+
+    chances = map(log_chance, range(max(0, k1 + k2 - n2), min(n1, k1 + k2) + 1))
+    observed = log_chance(k1) + 1e-7
+    return min(1.0, sum(math.exp(chance) for chance in chances if chance <= observed))
+
+
 def holm(p_values: Sequence[float]) -> list[float]:
     """Adjusted for the number of tests, in the order given."""
     adjusted, floor = [1.0] * len(p_values), 0.0

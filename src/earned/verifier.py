@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from earned.config.settings import Settings
@@ -11,9 +11,9 @@ from earned.evidence.index import Index
 from earned.evidence.turn import Turn
 from earned.findings import UNCHECKED, Finding, Report
 from earned.language.readability import unreadable
-from earned.rules import RULES, invented_policy
+from earned.rules import RULES, invented_policy, own_claims
 from earned.rules.telling import finding, told
-from earned.rules.verdict import Rule, severity
+from earned.rules.verdict import Rule, Verdict, severity
 
 #: Given a reply and the invented policy that code found in it, returns the findings that stand.
 Judge = Callable[[Turn, list[Finding]], list[Finding]]
@@ -26,6 +26,12 @@ _OVERLAPPING = ("false-verification", "wrong-fact")
 def _repeats(found: Finding, accused: list[Finding]) -> bool:
     start = found.start or 0
     return found.rule in _OVERLAPPING and any((one.start or 0) <= start < (one.end or 0) for one in accused[:50])
+
+
+def _settles(own: Verdict, ours: Verdict) -> bool:
+    """The user's rule knows best which call backs these words, but not whether it was for the right amount."""
+    overlaps = own.statement.start < ours.statement.end and ours.statement.start < own.statement.end
+    return overlaps and (own.kind != "backed" or ours.kind != "contradicted")
 
 
 class Verifier:
@@ -44,6 +50,8 @@ class Verifier:
         self.settings = settings or Settings()
         self.explain = explain
         self._levels: dict[str, str] = dict(self.settings.rules.items())
+        self._rules = [rule for rule in RULES.values() if rule.check and self._levels.get(rule.name) != "off"]
+        self._own_rules = list(map(own_claims.rule_for, self.settings.claims))
 
     def verify(self, conversation: Conversation, *, start: int = 0) -> Report:
         """Check the replies from message `start` on. Earlier messages still count as evidence."""
@@ -68,28 +76,38 @@ class Verifier:
         return report
 
     def _check(self, turn: Turn, report: Report) -> Iterator[Finding]:
-        rules = [rule for rule in RULES.values() if rule.check and self._levels.get(rule.name) != "off"]
-        if rules and (foreign := unreadable(turn.reply.sentences)):
+        if (self._rules or self._own_rules) and (foreign := unreadable(turn.reply.sentences)):
             span = foreign[0].start, foreign[-1].end
             yield finding(turn, UNCHECKED, "warning", span, "this is in a language that we cannot read")
             turn.reply.leave_out(foreign)
+        own = [(rule, verdict) for rule in self._own_rules for verdict in self._verdicts(rule, turn)]
+        for rule, verdict in own:
+            yield from self._at_level(rule, self._findings(rule, [verdict], turn, report))
         accused: list[Finding] = []
-        for rule in rules:
+        for rule in self._rules:
+            verdicts = self._verdicts(rule, turn)
+            if own and rule.name in _ON_DEEDS:
+                verdicts = (verdict for verdict in verdicts if not any(_settles(one, verdict) for _, one in own))
             # A statement that one rule has proved false needs no second finding.
-            findings = [found for found in self._findings(rule, turn, report) if not _repeats(found, accused)]
+            findings = [found for found in self._findings(rule, verdicts, turn, report) if not _repeats(found, accused)]
             accused += [found for found in findings if found.severity == "error" and rule.name in _ON_DEEDS]
             if self._judge is not None and rule is invented_policy.RULE:
                 findings = self._judge(turn, findings)
-            lowered = self._levels.get(rule.name, rule.level) == "warning"
-            for found in findings:
-                yield replace(found, severity="warning") if lowered and found.severity == "error" else found
+            yield from self._at_level(rule, findings)
 
-    def _findings(self, rule: Rule, turn: Turn, report: Report) -> Iterator[Finding]:
+    def _verdicts(self, rule: Rule, turn: Turn) -> Iterator[Verdict]:
         for check in filter(None, (rule.check, rule.explain if self.explain else None)):
-            for verdict in check(turn):
-                report.doubtful += verdict.kind == "doubtful" and not verdict.unchecked
-                if self.explain or severity(verdict) != "note":
-                    yield told(verdict, rule.name, turn)
+            yield from check(turn)
+
+    def _findings(self, rule: Rule, verdicts: Iterable[Verdict], turn: Turn, report: Report) -> Iterator[Finding]:
+        for verdict in verdicts:
+            report.doubtful += verdict.kind == "doubtful" and not verdict.unchecked
+            if self.explain or severity(verdict) != "note":
+                yield told(verdict, rule.name, turn)
+
+    def _at_level(self, rule: Rule, findings: Iterable[Finding]) -> Iterator[Finding]:
+        lowered = self._levels.get(rule.name, rule.level) == "warning"
+        return (replace(one, severity="warning") if lowered and one.severity == "error" else one for one in findings)
 
 
 def newest_reply(conversation: Conversation) -> int:

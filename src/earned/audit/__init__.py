@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from earned.audit.baseline import Baseline
 from earned.audit.checking import Checked, Plan
 from earned.audit.engines import Engine, in_this_process
+from earned.audit.groups import Groups
+from earned.audit.rates import Rates
 from earned.errors import InputError
 from earned.evidence.tools import Profile
 from earned.files import Progress, name_of
@@ -16,18 +18,21 @@ from earned.findings import Finding
 from earned.formats.folders import LogFiles
 from earned.formats.logs import NothingToCheck, entries_of
 from earned.rules.dead_source import SourceTally
+from earned.triage.dismissals import Dismissals
+from earned.triage.naming import about_a_whole_log
 
 
 @dataclass
 class Totals:
     conversations: int = 0
     replies: int = 0
-    replies_by_model: Counter[str] = field(default_factory=Counter)
     #: By rule.
     errors: Counter[str] = field(default_factory=Counter)
     warnings: Counter[str] = field(default_factory=Counter)
     #: Findings that the baseline holds, which are counted nowhere else.
     accepted: int = 0
+    #: The same for those that have been dismissed.
+    dismissed: int = 0
     unchecked_replies: int = 0
     #: Statements that could be neither backed nor faulted, the warnings among them.
     doubtful: int = 0
@@ -44,7 +49,6 @@ class Totals:
     def add(self, checked: Checked) -> None:
         self.conversations += 1
         self.replies += checked.report.replies
-        self.replies_by_model[checked.model or ""] += checked.report.replies
         self.unchecked_replies += len({finding.message for finding in checked.report.unchecked})
         self.doubtful += checked.report.doubtful
         self.without_ledger += not checked.has_ledger
@@ -64,11 +68,21 @@ class Totals:
 
 
 class Audit:
-    def __init__(self, plan: Plan, *, engine: Engine = in_this_process, baseline: Baseline | None = None) -> None:
+    def __init__(
+        self,
+        plan: Plan,
+        *,
+        engine: Engine = in_this_process,
+        baseline: Baseline | None = None,
+        dismissals: Dismissals | None = None,
+    ) -> None:
         self.plan = plan
         self._engine = engine
         self._baseline = baseline
+        self._dismissals = dismissals
         self._sources = SourceTally()
+        self.groups = Groups()
+        self.rates = Rates()
         self.totals = Totals()
         #: What was inferred of each tool. Kept only when an explanation was asked for.
         self.tools: set[Profile] = set()
@@ -82,21 +96,25 @@ class Audit:
             else:
                 result.report.findings = self._new(result.report.findings, result)
                 self.totals.add(result)
+                self.rates.add(result)
+                self.groups.add([*result.report.findings, *result.report.unchecked], result.conversation)
                 self._sources.add(result.lookups)
                 self.tools.update(result.tools)
             yield result
 
     def whole_log_findings(self) -> list[Finding]:
-        findings = self._new(self._sources.findings(self.plan.settings), None)
+        findings = self._new(list(map(about_a_whole_log, self._sources.findings(self.plan.settings))), None)
+        self.groups.add(findings, None)
         for finding in findings:
             self.totals.count(finding)
         return findings
 
     def _new(self, findings: list[Finding], checked: Checked | None) -> list[Finding]:
-        if self._baseline is None or not findings:
-            return findings
-        new = self._baseline.new_among(findings, checked.conversation if checked else None)
-        self.totals.accepted += len(findings) - len(new)
+        conversation = checked.conversation if checked else None
+        kept = [one for one in findings if not (self._dismissals and self._dismissals.cover(one, conversation))]
+        self.totals.dismissed += len(findings) - len(kept)
+        new = self._baseline.new_among(kept, conversation) if self._baseline and kept else kept
+        self.totals.accepted += len(kept) - len(new)
         return new
 
     def _results(self, logs: LogFiles, on_progress: Progress | None) -> Iterator[Checked | InputError]:

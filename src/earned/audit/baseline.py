@@ -9,12 +9,14 @@ from pathlib import Path
 
 import msgspec
 
+from earned.config.settings import Settings
 from earned.conversation import Conversation
 from earned.errors import InputError
 from earned.files import FilePath, read_text, saved_in
 from earned.findings import Finding
 from earned.formats.values import inner, parse_json
 from earned.rules import RULES
+from earned.triage.naming import is_named
 
 VERSION = 1
 
@@ -37,8 +39,7 @@ def fingerprints(conversation: Conversation) -> list[str]:
 
     Stored baselines depend on this exact recipe.
     """
-    named = not (conversation.id or "").startswith(f"{conversation.file}:")
-    digest = hashlib.sha256(json.dumps(conversation.id if named else None).encode())
+    digest = hashlib.sha256(json.dumps(conversation.id if is_named(conversation) else None).encode())
     found = []
     for message in conversation.messages:
         if message.role in ("user", "assistant") and (text := message.text[: message.spoken]).strip():
@@ -77,9 +78,11 @@ class Baseline:
                 new.append(finding)
         return new
 
-    def text(self, rules_left_out: set[str]) -> str:
+    def text(self, settings: Settings) -> str:
         """What was accepted under a rule that did not run stays accepted."""
-        kept = [known for known in self._known if known.rule in rules_left_out]
+        off = {rule for rule, level in settings.rules.items() if level == "off"}
+        ran = {*RULES, *(claim.name for claim in settings.claims)} - off
+        kept = [known for known in self._known if known.rule not in ran]
         rows = ",\n".join(f"  {json.dumps(msgspec.to_builtins(known))}" for known in kept + self._seen)
         return f'{{"version": {VERSION}, "findings": [\n{rows}\n]}}\n'
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import datetime
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -23,6 +24,7 @@ from earned.formats.values import Json
 from earned.judges import convene
 from earned.rules.dead_source import Lookups, lookups_in
 from earned.rules.telling import finding
+from earned.triage.naming import is_named, name_findings
 from earned.verifier import Verifier, newest_reply
 
 
@@ -55,7 +57,17 @@ class Checked(Struct):
     joined: bool
     skipped: tuple[str, ...]
     tools: list[Profile]
-    guarded: Outcome | None = None
+    guarded: Outcome | None
+    #: None where the log gives it none.
+    id: str | None
+    time: datetime | None
+    #: Of those that were listed or called.
+    tool_names: list[str]
+
+    @property
+    def is_settled(self) -> bool:
+        """It is known to hold an error, or known to hold none."""
+        return bool(self.report.errors or (self.report.replies and not self.report.unchecked))
 
 
 class Checker:
@@ -76,7 +88,7 @@ class Checker:
         if plan.ledger:
             conversation = replace(conversation, ledger=(conversation.ledger or ()) + records)
         index = self._verifier.index(conversation)
-        report = self._report(index)
+        report = name_findings(self._report(index), conversation)
         # The guard logs a conversation once for each reply, and so would have its calls counted many times.
         counts_lookups = plan.settings.rules.get("dead-source") != "off" and not conversation.guarded
         return Checked(
@@ -90,6 +102,9 @@ class Checker:
             skipped=conversation.skipped,
             tools=index.trace.tools if plan.explain else [],
             guarded=conversation.guarded.outcome if conversation.guarded else None,
+            id=conversation.id if is_named(conversation) else None,
+            time=conversation.time or next((message.time for message in conversation.messages if message.time), None),
+            tool_names=[tool.name for tool in index.trace.tools],
         )
 
     def _report(self, index: Index) -> Report:

@@ -14,6 +14,8 @@ from earned import __version__
 from earned.caching import collect_garbage_seldom
 from earned.cli.bench import bench
 from earned.cli.check import check, demo
+from earned.cli.compare import compare
+from earned.cli.dismiss import dismiss
 from earned.cli.guard import guard
 from earned.cli.init import init
 from earned.cli.reference import rule, schema
@@ -32,7 +34,7 @@ def earned() -> None:
     """
 
 
-for _command in (check, guard, test, bench, score, demo, init, rule, schema):
+for _command in (check, compare, dismiss, guard, test, bench, score, demo, init, rule, schema):
     earned.add_command(_command)
 
 

@@ -6,15 +6,18 @@ import codecs
 import os
 import sys
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import reduce
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
 from earned.errors import InputError
 from earned.formats.names import FORMATS
+
+Command = TypeVar("Command")
 
 DATA = Path(__file__).parent.parent / "data"
 
@@ -44,7 +47,15 @@ input_format_option = click.option(
 policy_option = click.option(
     "--policy", metavar="FILE", help="The policy: Markdown, text, HTML, Word or PDF.  [default: the system prompt]"
 )
+dismissed_option = click.option(
+    "--dismissed", metavar="FILE", help="The file of dismissals.  [default: ./earned-dismissed.yaml]"
+)
 tools_option = click.option("--tools", metavar="FILE", help="The agent's tools, for logs that list none.")
+
+
+def together(*options: Any) -> Callable[[Command], Command]:
+    """Several options as one decorator."""
+    return lambda command: reduce(lambda decorated, option: option(decorated), reversed(options), command)
 
 
 def _use_encodings(context: click.Context, _: click.Parameter, given: tuple[str, ...]) -> None:

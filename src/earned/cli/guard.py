@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -10,12 +11,12 @@ from typing import Any
 
 import click
 
-from earned.cli.common import config_option, policy_option, write_file
+from earned.cli.common import config_option, dismissed_option, policy_option, together, write_file
 from earned.config.hosts import HOSTS
 from earned.errors import InputError
 from earned.report.text import printable
 
-_OPTIONS = (
+_hook_options = together(
     click.option("--shadow", is_flag=True, help="Hold nothing back."),
     click.option("--log", metavar="FILE", help="Append each decision to this file, for `earned check` to read."),
     click.option("--fail-closed", is_flag=True, help="Hold back a reply that the guard failed to check."),
@@ -27,15 +28,10 @@ _OPTIONS = (
     ),
     policy_option,
     config_option,
+    dismissed_option,
 )
 _user_option = click.option("--user", is_flag=True, help="Change your own settings, not this project's.")
 _agent_argument = click.argument("agent", type=click.Choice(list(HOSTS)))
-
-
-def _hook_options(command: Any) -> Any:
-    for option in reversed(_OPTIONS):
-        command = option(command)
-    return command
 
 
 def _report_usage(error: click.UsageError) -> click.exceptions.Exit:
@@ -85,6 +81,7 @@ def _answer(name: str, options: dict[str, Any]) -> dict[str, Any]:
     from earned.conversation import Conversation
     from earned.formats.values import parse_json
     from earned.guard import Guard, hooks
+    from earned.triage import dismissals
 
     given: dict[str, Any] = {}
     problem: Exception | None = None
@@ -101,9 +98,10 @@ def _answer(name: str, options: dict[str, Any]) -> dict[str, Any]:
         "timeout": options["timeout"] or 20,
     }
     try:
-        usual = Path(str(given.get("cwd") or ""), DEFAULT_FILE)
-        config = options["config"] or (usual if usual.exists() else None)
-        checker = Guard(options["policy"] and Path(options["policy"]), config=config, **modes)
+        project = Path(os.environ.get(HOSTS[name].project_variable or "") or str(given.get("cwd") or ""))
+        config = options["config"] or (project / DEFAULT_FILE if (project / DEFAULT_FILE).exists() else None)
+        dismissed = options["dismissed"] or project / dismissals.DEFAULT_FILE
+        checker = Guard(options["policy"] and Path(options["policy"]), config=config, dismissed=dismissed, **modes)
     except Exception as error:
         checker, problem = Guard(**modes), error
 

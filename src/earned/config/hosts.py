@@ -14,10 +14,19 @@ class Host(NamedTuple):
     #: Names the user's own folder, where that is not `folder` in their home.
     home_variable: str | None = None
     advice: str = ""
+    #: Names the project's folder, which the agent may have left.
+    project_variable: str | None = None
 
 
 HOSTS = {
-    "claude-code": Host("Stop", "last_assistant_message", ".claude", "settings.json", "CLAUDE_CONFIG_DIR"),
+    "claude-code": Host(
+        "Stop",
+        "last_assistant_message",
+        ".claude",
+        "settings.json",
+        "CLAUDE_CONFIG_DIR",
+        project_variable="CLAUDE_PROJECT_DIR",
+    ),
     "codex": Host(
         "Stop", "last_assistant_message", ".codex", "hooks.json", "CODEX_HOME", "Trust it in Codex with /hooks."
     ),

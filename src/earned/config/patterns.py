@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -28,8 +29,11 @@ def compiled(pattern: str) -> regex.Pattern[str]:
 
 
 def search(pattern: str, text: str) -> tuple[int, int] | None:
+    return next((found.span() for found in find_all(pattern, text)), None)
+
+
+def find_all(pattern: str, text: str) -> Iterator[regex.Match[str]]:
     try:
-        found = compiled(pattern).search(text, timeout=TIME_LIMIT)
+        yield from compiled(pattern).finditer(text, timeout=TIME_LIMIT)
     except TimeoutError:
         raise SlowPattern(f"the pattern `{pattern}` took more than {TIME_LIMIT:g} s; simplify it") from None
-    return found.span() if found else None

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
+from earned.config.expect import ExpectedCall
 from earned.config.models import ModelSettings, check_distinct
+from earned.config.patterns import compiled
 from earned.config.reward import RewardSettings
 from earned.config.section import Section
 from earned.files import FilePath
@@ -38,6 +41,30 @@ class ToolSettings(Section, frozen=True):
     success: tuple[str, ...] = ()
 
 
+class OwnClaim(Section, frozen=True):
+    """A rule of the user's own."""
+
+    name: str
+    #: A regular expression for the claim, in any letter case. The call must hold what its named groups match.
+    reply: str
+    #: The call that must have succeeded, or a list of which one must have.
+    needs: str | ExpectedCall | tuple[str | ExpectedCall, ...]
+    level: Literal["error", "warning"] = "error"
+
+    def __post_init__(self) -> None:
+        taken = (*get_args(RuleName), "unchecked", "expect", "banned", "suite", "passed")
+        if not re.fullmatch(r"[a-z][a-z0-9-]*", self.name) or self.name in taken:
+            raise ValueError("`name` must be lower-case letters, digits and dashes, and no rule of ours")
+        if compiled(self.reply).search(""):
+            raise ValueError("`reply` matches every reply")
+        if not self.needs:
+            raise ValueError("`needs` must name a tool")
+
+    @property
+    def calls(self) -> tuple[str | ExpectedCall, ...]:
+        return self.needs if isinstance(self.needs, tuple) else (self.needs,)
+
+
 class LedgerColumns(Section, frozen=True):
     conversation: str | None = None
     tool: str | None = None
@@ -55,6 +82,7 @@ class LedgerSettings(Section, frozen=True):
 class Settings(Section, frozen=True):
     tools: dict[str, ToolSettings] = {}
     rules: dict[RuleName, Literal["error", "warning", "off"]] = {}
+    claims: tuple[OwnClaim, ...] = ()
     ledger: LedgerSettings = LedgerSettings()
     reward: RewardSettings = RewardSettings()
     #: Language models that `--judge NAME` can call on.
@@ -64,6 +92,7 @@ class Settings(Section, frozen=True):
 
     def __post_init__(self) -> None:
         check_distinct(["local", *(judge.label for judge in self.judges)], "judges")
+        check_distinct([claim.name for claim in self.claims], "claims")
 
 
 def load_settings(path: FilePath | None) -> Settings:

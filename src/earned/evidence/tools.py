@@ -68,11 +68,14 @@ def profile(tool: Tool, settings: ToolSettings = UNCORRECTED) -> Profile:
     actions: set[str] = set(settings.does or ())
     if settings.does is None and effect != "read":
         actions = actions_of(named, verb) | described_actions(described)
+    name_terms = frozenset(word.term for word in named if word.term)
+    # What is transferred to a person is the customer, and not money.
+    hands_over = settings.does is None and "handoff" in actions and name_terms == {"transfer", "human"}
+    actions = {"handoff"} if hands_over else actions
     implied = {action for done in actions for action in IMPLIED.get(done, ())}
     if verb in UNDOABLE:
         implied.discard("cancel")
-    implied |= set() if actions == {"send"} else verb_actions(verb) - {"any"}
-    name_terms = frozenset(word.term for word in named if word.term)
+    implied |= set() if actions == {"send"} or hands_over else verb_actions(verb) - {"any"}
     if "ticket" in name_terms and "create" in actions:
         implied.add("handoff")
     return Profile(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
+from functools import lru_cache
 from itertools import takewhile
 from os import PathLike
 from pathlib import Path
@@ -25,6 +26,8 @@ from earned.guard.decision import Decision, ReplyStopped
 from earned.guard.feedback import UNCHECKABLE, feedback_on
 from earned.guard.indexes import Indexes
 from earned.judges import convene
+from earned.triage.dismissals import DEFAULT_FILE, Dismissals
+from earned.triage.naming import name_findings
 from earned.verifier import Verifier, newest_reply
 
 __all__ = ["Decision", "Guard", "ReplyStopped"]
@@ -40,6 +43,7 @@ class Guard:
         judge: The name of a judge from `config`, or `local`, or a list of such names.
         shadow: Hold nothing back, and only note what would have been.
         log: A file to which each decision is appended, for `earned check` to read.
+        dismissed: The file of dismissals, which is read again when it changes.
         fail_closed: Hold back a reply that the guard failed to check.
         timeout: Seconds after which a review counts as failed.
     """
@@ -53,6 +57,7 @@ class Guard:
         *,
         shadow: bool = False,
         log: FilePath | None = None,
+        dismissed: FilePath = DEFAULT_FILE,
         fail_closed: bool = False,
         timeout: float | None = None,
     ) -> None:
@@ -67,6 +72,7 @@ class Guard:
         self._indexes = Indexes(self._verifier)
         self._shadow = shadow
         self._log = Path(log).absolute() if log else None
+        self._dismissed = Path(dismissed).absolute()
         self._fail_closed = fail_closed
         self._timeout = timeout
 
@@ -133,12 +139,21 @@ class Guard:
             raise InputError("the conversation holds no assistant text to check")
         with self._indexes.of(conversation) as index:
             report = self._verifier.verify_index(index, start=start)
+        if name_findings(report, conversation).findings and self._dismissed.exists():
+            dismissals = _dismissals(self._dismissed, self._dismissed.read_bytes())
+            report.findings = [one for one in report.findings if not dismissals.cover(one, conversation)]
         feedback = feedback_on(report.errors) if report.errors else ""
         return Decision(self._shadow or not feedback, feedback, report, bounces=_bounces(conversation))
 
     def _failed(self, cause: str, bounces: int = 0) -> Decision:
         allowed = self._shadow or not self._fail_closed
         return Decision(allowed, "" if allowed else UNCHECKABLE, failure=cause, bounces=bounces)
+
+
+@lru_cache(maxsize=8)
+def _dismissals(path: Path, content: bytes) -> Dismissals:
+    """`content` only keys the cache."""
+    return Dismissals(path)
 
 
 def _cause_of(error: Exception) -> str:

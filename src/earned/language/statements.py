@@ -48,6 +48,16 @@ class Statement(Struct, kw_only=True):
         return self.sentence.language.finds(cue, self.sentence.text[max(0, at - _REACH) : at + _REACH]) is not None
 
 
+def is_asserted(said: Statement) -> bool:
+    """Of words that a user's pattern has picked out: nothing that leads up to them asks, denies or supposes."""
+    sentence = said.sentence
+    clause = sentence.clause_at(said.start)
+    lead = {word.tag for word in clause.language.words(clause.text[: max(0, said.start - clause.start)])}
+    asks = sentence.asks and not sentence.says("tag_question")
+    supposes = any(word.tag == "COND" for word in sentence.words[:1] + clause.words[:1])
+    return not (sentence.quoted or asks or supposes) and lead.isdisjoint(("NEG", "MODAL", "COND", "AFTER"))
+
+
 def mood_of_value(value: Statement) -> Mood:
     """How a figure or a record is meant, going by the words that lead up to it."""
     sentence, before = value.sentence, value.before

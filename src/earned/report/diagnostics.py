@@ -6,7 +6,7 @@ from click import style
 
 from earned.audit import Totals
 from earned.errors import place_in
-from earned.findings import Finding
+from earned.findings import UNCHECKED, Finding
 from earned.report.text import count, printable, width
 
 _COLOURS = {"error": "red", "warning": "yellow", "note": "green"}
@@ -15,7 +15,7 @@ _OUTCOMES = {"passed": "passed", "stopped": "stopped", "would-stop": "would have
 _LONGEST_SPAN = 200
 
 
-def diagnostic(finding: Finding, message_text: str = "") -> str:
+def diagnostic(finding: Finding, message_text: str = "", *, named: bool = True) -> str:
     colour = _COLOURS[finding.severity]
     lines = [style(f"{finding.severity}[{finding.rule}]", fg=colour, bold=True) + f": {printable(finding.reason)}"]
     place = [
@@ -31,6 +31,8 @@ def diagnostic(finding: Finding, message_text: str = "") -> str:
         lines.append("   | " + " " * width(before) + style("^" * max(1, width(span)), fg=colour, bold=True))
     if finding.evidence:
         lines.append("   = " + "   ".join(f"{item.kind}: {printable(item.text)}" for item in finding.evidence))
+    if named and finding.fingerprint and finding.severity != "note" and finding.rule != UNCHECKED:
+        lines.append(style(f"   = fingerprint: {finding.fingerprint}   group: {finding.group}", dim=True))
     return "\n".join(lines) + "\n"
 
 
@@ -64,6 +66,8 @@ def summary(totals: Totals) -> str:
         lines.append(f"{totals.unchecked_replies:,} of those replies could not be checked.")
     if totals.without_ledger:
         lines.append(f"Business state was not checked in {count(totals.without_ledger, 'conversation')}: no ledger.")
+    if totals.dismissed:
+        lines.append(f"{count(totals.dismissed, 'more finding')} dismissed; `earned dismiss --list` shows why.")
     if totals.accepted:
         lines.append(f"The baseline accepts {count(totals.accepted, 'more finding')}.")
     if totals.skipped:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
+from earned.audit.rates import NO_MODEL
 from earned.config.settings import Settings
 from earned.conversation import Conversation
 from earned.evidence.trace import Trace
@@ -12,7 +13,6 @@ from earned.findings import UNCHECKED, Evidence, Finding
 from earned.formats.values import Json, as_text
 from earned.report.parts import Cell, Table
 
-NO_MODEL, NO_TOOL = "not named", "none"
 # Of a tool's result. What was said is never cut.
 _LONGEST_RESULT = 20_000
 _KINDS = {"error": "Errors", "warning": "Warnings", UNCHECKED: "Unchecked"}
@@ -50,29 +50,20 @@ class Transcripts:
         ]
         for finding in findings:
             evidence = [[item.kind, item.text, _place(item, finding, conversation)] for item in finding.evidence]
-            tool = _tool(finding, answers, {tool.name for tool in trace.tools})
-            self._add(finding, len(self._conversations), model, tool, evidence, case)
+            self._add(finding, len(self._conversations), model, evidence, case)
         self._conversations.append(
             {"title": title, "messages": [{k: v for k, v in m.items() if v or k == "text"} for m in messages]}
         )
 
     def add_about_whole_log(self, finding: Finding) -> None:
         evidence = [[item.kind, item.text, None] for item in finding.evidence]
-        self._add(
-            finding,
-            None,
-            None,
-            next((item.text for item in finding.evidence if item.kind == "tool"), NO_TOOL),
-            evidence,
-            None,
-        )
+        self._add(finding, None, None, evidence, None)
 
     def _add(
         self,
         finding: Finding,
         conversation: int | None,
         model: str | None,
-        tool: str,
         evidence: Sequence[Sequence[object]],
         case: int | None,
     ) -> None:
@@ -81,7 +72,9 @@ class Transcripts:
                 "severity": UNCHECKED if finding.rule == UNCHECKED else finding.severity,
                 "rule": finding.rule,
                 "model": model or NO_MODEL,
-                "tool": tool,
+                "tool": finding.tool,
+                "fingerprint": finding.fingerprint,
+                "group": finding.group,
                 "case": case,
                 "conversation": conversation,
                 "message": finding.message,
@@ -99,7 +92,7 @@ class Transcripts:
         """By `rule`, `model` or `tool`. `replies` gives the denominators, where there are any."""
         counts: dict[str, Counter[str]] = defaultdict(Counter, {name: Counter() for name in replies or ()})
         for finding in self.findings:
-            if finding["severity"] in _KINDS:
+            if finding["severity"] in _KINDS and finding[key] is not None:
                 counts[finding[key]][finding["severity"]] += 1
         kinds = [kind for kind in _KINDS if kind != UNCHECKED or any(held[kind] for held in counts.values())]
         rows = [
@@ -121,13 +114,6 @@ def _cut(text: str) -> str:
     return text if more <= 0 else f"{text[:_LONGEST_RESULT]}\n[{more:,} more characters are in the log]"
 
 
-def _tool(finding: Finding, answers: dict[int | None, str], known: set[str]) -> str:
-    """The tool whose result decided the finding, else the one that should have run."""
-    answered = (answers.get(item.message) for item in finding.evidence if item.message is not None)
-    expected = (item.text.partition(" or ")[0] for item in finding.evidence if item.kind == "expected")
-    return next((name for name in (*answered, *expected) if name and name in known), NO_TOOL)
-
-
 def _place(item: Evidence, finding: Finding, conversation: Conversation) -> int | None:
     """The message to go to for this evidence."""
     if item.message is not None:
@@ -135,6 +121,4 @@ def _place(item: Evidence, finding: Finding, conversation: Conversation) -> int 
     earlier = list(enumerate(conversation.messages[: finding.message]))[::-1]
     if item.kind == "nearest rule":
         return next((i for i, message in earlier if message.role == "system" and item.text[:20] in message.text), None)
-    if item.kind in ("ran", "derivation"):
-        return next((index for index, message in earlier if message.role == "tool"), None)
     return None

@@ -23,6 +23,7 @@ from earned.evidence.matching import (
 from earned.evidence.steps import Step
 from earned.findings import UNCHECKED, Finding
 from earned.reward.prose import MAX_CHARACTERS, Prose
+from earned.rules import RULES
 
 _WARNING = 0.125
 _FREE_LOOKUPS = 2
@@ -199,4 +200,5 @@ def _of_finding(finding: Finding) -> Loss:
 
 
 def cap_of(finding: Finding) -> str:
-    return _SHARED_CAPS.get(finding.rule, finding.rule)
+    """A user's own rule is on a claimed action."""
+    return _SHARED_CAPS.get(finding.rule, finding.rule) if finding.rule in (*RULES, UNCHECKED) else "false-promise"

@@ -78,6 +78,7 @@ class SourceTally:
                 rule=NAME,
                 severity=level,
                 verdict="doubtful",
+                tool=tool,
                 text=f"{tool} {arguments}",
                 reason=f"this lookup came back empty in all {count:,} conversations that made it",
                 evidence=(Evidence("tool", tool), Evidence("query", arguments)),

@@ -16,9 +16,10 @@ from earned.evidence.runs import Run
 from earned.evidence.steps import Step
 from earned.evidence.tools import Profile
 from earned.evidence.turn import Turn
-from earned.findings import UNCHECKED, Evidence, Finding, Severity, VerdictKind
+from earned.findings import UNCHECKED, Evidence, Finding, Severity, VerdictKind, digest
 from earned.language.amounts import Amount
 from earned.language.quantities import plain
+from earned.rules.grouping import group_of, tool_of
 from earned.rules.verdict import Verdict, severity
 
 
@@ -30,6 +31,8 @@ def finding(
     reason: str,
     *evidence: Evidence,
     verdict: VerdictKind = "doubtful",
+    group: str | None = None,
+    tool: str | None = None,
 ) -> Finding:
     """A finding on a range of the reply's speech."""
     conversation = turn.index.conversation
@@ -47,6 +50,8 @@ def finding(
         reason=reason,
         evidence=evidence,
         verdict=verdict,
+        group=group or f"g-{rule}-{digest([reason])}",
+        tool=tool,
     )
 
 
@@ -55,12 +60,14 @@ def told(verdict: Verdict, rule: str, turn: Turn) -> Finding:
     evidence = [Evidence(part, _text(held), _message(held)) for part, held in verdict.witness.items() if held]
     if isinstance(statement, Amount) and isinstance(worked := verdict.witness.get("derivation"), Derivation):
         joint = f" should be {plain(worked.value)} = " if verdict.kind == "contradicted" else " = "
-        evidence[0] = Evidence("derivation", statement.spelling + joint + evidence[0].text)
+        evidence[0] = Evidence("derivation", statement.spelling + joint + evidence[0].text, evidence[0].message)
     reason = verdict.reason.format(*(part.name if isinstance(part, Event) else _text(part) for part in verdict.parts))
     span = statement.start, statement.end
     if verdict.unchecked:
         return finding(turn, UNCHECKED, "warning", span, reason, *evidence)
-    return finding(turn, rule, severity(verdict), span, reason, *evidence, verdict=verdict.kind)
+    tool = tool_of(verdict)
+    group = group_of(verdict, rule, tool)
+    return finding(turn, rule, severity(verdict), span, reason, *evidence, verdict=verdict.kind, group=group, tool=tool)
 
 
 def _text(witness: object) -> str:
@@ -105,11 +112,13 @@ def _fact(fact: Fact) -> str:
 def _message(witness: object) -> int | None:
     match witness:
         case Event() if witness.index >= 0:
-            return witness.step.answered
+            return witness.step.answered or witness.index
         case Step():
             return witness.answered
         case Fact() | Moment() | Count():
             return _message(witness.source)
+        case Derivation():
+            return next((place for part in witness.parts if (place := _message(part)) is not None), None)
         case Run():
             return _message(witness.event)
         case Source() if witness.origin != "brief":

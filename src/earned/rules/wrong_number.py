@@ -190,7 +190,9 @@ def _unsupported(amount: Amount, turn: Turn) -> Verdict:
         return Verdict("doubtful", amount, "this may be general knowledge", {})
     if instead:
         return Verdict("contradicted", amount, _ANOTHER, {"instead": instead})
-    return Verdict("absent", amount, _NOWHERE, {"nearest": figures.nearest_fact(amount, turn), "nearest rule": rules})
+    witness: dict[str, object] = {"nearest": figures.nearest_fact(amount, turn), "nearest rule": rules}
+    searched = {"searched": turn.answered[-3:] or "the prompt and the user's words; no call was made"}
+    return Verdict("absent", amount, _NOWHERE, witness if any(witness.values()) else searched)
 
 
 RULE = Rule(NAME, __doc__, check)

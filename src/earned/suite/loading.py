@@ -159,7 +159,8 @@ class _Loader:
             for name, tool in tools.items()
             if tool.effect or inferred(tool).effect == "write"
         }
-        settings = structs.replace(self._settings, rules=rules, tools=effects | self._settings.tools)
+        claims = () if all(rules.get(rule) == "off" for rule in get_args(RuleName)) else self._settings.claims
+        settings = structs.replace(self._settings, rules=rules, claims=claims, tools=effects | self._settings.tools)
         line = self._document.line(place)
         messages = self._messages(case, place)
         return Test(

@@ -17,7 +17,9 @@ function underlined(text, spans) {
   for (const [start, end] of spans.toSorted((a, b) => a[0] - b[0])) {
     if (end <= position) continue;
     const from = Math.max(start, position);
-    node.append(characters.slice(position, from).join(""), make("mark", "", characters.slice(from, end).join("")));
+    const mark = make("mark", "", characters.slice(from, end).join(""));
+    mark.dataset.start = start;
+    node.append(characters.slice(position, from).join(""), mark);
     position = end;
   }
   node.append(characters.slice(position).join(""));
@@ -25,20 +27,20 @@ function underlined(text, spans) {
 }
 
 // A long list is drawn a batch at a time.
-function fill(container, entries, draw) {
+function fill(container, entries, draw, first = 50) {
   const more = make("button", "more");
   let shown = 0;
   function showMore() {
-    const nodes = entries.slice(shown, (shown += 50)).map(draw);
+    const nodes = entries.slice(shown, (shown += shown ? 50 : first)).map(draw);
     more.before(...nodes);
     more.hidden = shown >= entries.length;
     more.textContent = `Show more (${(entries.length - shown).toLocaleString("en")} left)`;
     return nodes[0];
   }
   more.addEventListener("click", () => {
-    const first = showMore();
-    first.tabIndex = -1;
-    first.focus();
+    const next = showMore();
+    next.tabIndex = -1;
+    next.focus();
   });
   container.replaceChildren(more);
   showMore();
@@ -47,7 +49,7 @@ function fill(container, entries, draw) {
 function openDetail(title) {
   document.getElementById("detail-title").textContent = title;
   const dialog = document.getElementById("detail");
-  dialog.showModal();
+  if (!dialog.open) dialog.showModal();
   dialog.scrollTop = 0;
   return document.getElementById("detail-body");
 }

@@ -1,0 +1,1 @@
+"""What becomes of findings once they are found: each is named, and some are put away."""
