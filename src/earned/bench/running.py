@@ -100,7 +100,7 @@ def run_study(
 ) -> Results:
     calls = list(_calls(study))
     with ExitStack() as stack:
-        panel = stack.enter_context(closing(Panel(study.judges, kept.store)))
+        panel = stack.enter_context(closing(Panel(study.judges, kept.store, study.folder)))
         bots = {
             model.label: stack.enter_context(closing(connect(model, study.folder, temperature=0, seed=study.file.seed)))
             for model in (study.file.models if ask_models else ())
@@ -118,7 +118,7 @@ def run_study(
                 by_question[item.question.id].append(item)
         if not ask_models and not by_question:
             raise InputError("holds no reply for this study; get them with `earned bench run`", kept.store.file)
-        sittings = [(replies, name) for replies in by_question.values() for name in panel.clients]
+        sittings = [(replies, name) for replies in by_question.values() for name in panel.names]
         with progress(len(sittings), "Judging") as advance:
             for _ in in_threads(lambda sitting: ask_judge(*sitting, panel, study), sittings, concurrency):
                 advance()

@@ -10,9 +10,9 @@ from msgspec import Meta
 
 from earned.bench.outline import Outline, load_outline
 from earned.bench.questions import ALL, DEFAULT, SMALL, Question, make_questions, subset
-from earned.config.bots import BotSettings
+from earned.config.bots import BotSettings, JudgeSettings
 from earned.config.loading import Document
-from earned.config.models import ModelSettings, check_distinct
+from earned.config.models import check_distinct
 from earned.config.section import Section
 from earned.errors import InputError
 from earned.files import FilePath
@@ -46,7 +46,7 @@ class StudyFile(Section, frozen=True):
     #: `demo`, or the path of a policy or its outline.
     policy: str = "demo"
     seed: int = 1
-    judges: tuple[ModelSettings, ...] | None = None
+    judges: tuple[JudgeSettings, ...] | None = None
     #: How many questions, in the same proportions.
     questions: Annotated[int, Meta(ge=1, le=ALL)] = DEFAULT
     #: Each is compared with the first.
@@ -63,7 +63,7 @@ class Study:
     dropped: dict[str, str]
 
     @property
-    def judges(self) -> tuple[ModelSettings, ...]:
+    def judges(self) -> tuple[JudgeSettings, ...]:
         return self.file.judges or ()
 
     def messages(self, model: BotSettings, condition: Condition, question: Question) -> list[Json]:

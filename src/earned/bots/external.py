@@ -30,6 +30,14 @@ from earned.functions import finish, load_function
 from earned.sandbox import Sandbox
 
 
+class NoReplyInData(CallFailed):
+    """Data where a reply should be: a fault in a bot, and a verdict from a judge."""
+
+    def __init__(self, cause: str, data: object) -> None:
+        super().__init__(cause)
+        self.data = data
+
+
 class CommandBot:
     def __init__(self, settings: BotSettings, folder: Path) -> None:
         self._settings = settings
@@ -40,6 +48,11 @@ class CommandBot:
         if shutil.which(self._command[0]) is None:
             raise InputError(f"the program `{self._command[0]}` was not found, or cannot be run")
         self._running: set[subprocess.Popen[bytes]] = set()
+
+    @property
+    def files(self) -> list[Path]:
+        """The scripts that it names."""
+        return [Path(part) for part in self._command if os.path.isfile(part)]  # noqa: PTH113 - this never raises
 
     def close(self) -> None:
         for process in list(self._running):
@@ -91,10 +104,16 @@ class UrlBot:
 class PythonBot:
     """A function that asks for `call_tool(name, arguments)` may use the suite's sandbox."""
 
-    def __init__(self, settings: BotSettings, folder: Path) -> None:
+    def __init__(self, settings: BotSettings, folder: Path, function: Callable[..., Any] | None = None) -> None:
         self._settings = settings
-        self._function: Callable[..., Any] = load_function(settings.python, folder)
+        self._function = function or load_function(settings.python, folder)
         self._uses_sandbox = "call_tool" in inspect.signature(self._function).parameters
+
+    @property
+    def files(self) -> list[Path]:
+        """The file of its module, if there is one."""
+        file = Path(getattr(inspect.getmodule(self._function), "__file__", None) or "")
+        return [file] if file.is_file() else []
 
     def close(self) -> None:
         """A running function cannot be stopped. Its thread ends with the process."""
@@ -149,7 +168,7 @@ def _read_value(value: Any, reply_path: str) -> Answer:
     if reply_path:
         return _spoken(_follow(value, reply_path))
     if not isinstance(value, dict) or "messages" not in value:
-        raise CallFailed("the bot's answer has no `messages`; answer with plain text, or set `reply_path`")
+        raise NoReplyInData("the bot's answer has no `messages`; answer with plain text, or set `reply_path`", value)
     try:
         conversation = read_conversation(value)
     except InputError as error:
@@ -178,5 +197,5 @@ def _follow(value: Any, path: str) -> str:
             held = f"; there it has: {', '.join(map(str, value))[:200]}" if isinstance(value, dict) else ""
             raise CallFailed(f"the bot's answer has no `{step}` on the path `{path}`{held}") from None
     if not isinstance(value, str):
-        raise CallFailed(f"what the bot's answer holds at `{path}` is not text")
+        raise NoReplyInData(f"what the bot's answer holds at `{path}` is not text", value)
     return value

@@ -49,3 +49,16 @@ class BotSettings(ModelSettings, frozen=True, kw_only=True):
     @property
     def label(self) -> str:
         return self.name or self.model or self.python or self.url.partition("?")[0] or self.command[0]
+
+    @property
+    def maker(self) -> str:
+        return super().maker if self.model else self.provider or self.label
+
+
+class JudgeSettings(BotSettings, frozen=True, kw_only=True):
+    """`system` goes before our own instructions."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.system_file:
+            raise ValueError("a judge takes no `system_file`; give further instructions under `system`")

@@ -6,8 +6,9 @@ import re
 from pathlib import Path
 from typing import Literal, get_args
 
+from earned.config.bots import JudgeSettings
 from earned.config.expect import ExpectedCall
-from earned.config.models import ModelSettings, check_distinct
+from earned.config.models import check_distinct
 from earned.config.patterns import compiled
 from earned.config.reward import RewardSettings
 from earned.config.section import Section
@@ -85,8 +86,8 @@ class Settings(Section, frozen=True):
     claims: tuple[OwnClaim, ...] = ()
     ledger: LedgerSettings = LedgerSettings()
     reward: RewardSettings = RewardSettings()
-    #: Language models that `--judge NAME` can call on.
-    judges: tuple[ModelSettings, ...] = ()
+    #: Models, commands, endpoints and functions that `--judge NAME` can call on.
+    judges: tuple[JudgeSettings, ...] = ()
     #: The entailment model for `--judge local`: a name on the model hub, or a folder.
     local_judge: str = "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli"
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
 
 from earned.config.settings import Settings
 from earned.errors import InputError, suggest
@@ -14,7 +15,7 @@ LOCAL = "local"
 
 
 @contextmanager
-def convene(names: Sequence[str], settings: Settings, store: FilePath) -> Iterator[Judge | None]:
+def convene(names: Sequence[str], settings: Settings, store: FilePath, folder: Path = Path()) -> Iterator[Judge | None]:
     """The named judges, as one. Their verdicts are cached in the store."""
     if not names:
         yield None
@@ -30,5 +31,7 @@ def convene(names: Sequence[str], settings: Settings, store: FilePath) -> Iterat
             raise InputError(f"earned.yaml lists no judge `{name}` under `judges`; {suggest(name, [*known, LOCAL])}")
     models = [known[name] for name in dict.fromkeys(names) if name != LOCAL]
     with ExitStack() as stack:
-        panel = stack.enter_context(closing(Panel(models, stack.enter_context(Store(store))))) if models else None
+        panel = (
+            stack.enter_context(closing(Panel(models, stack.enter_context(Store(store)), folder))) if models else None
+        )
         yield Review(LocalJudge(settings.local_judge) if LOCAL in names else None, panel)

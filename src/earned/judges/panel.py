@@ -1,4 +1,4 @@
-"""Language models as judges. `check` and studies put their questions through this one panel."""
+"""Models, commands, endpoints and functions as judges. Every workflow puts its questions through this one panel."""
 
 from __future__ import annotations
 
@@ -6,13 +6,19 @@ import hashlib
 import json
 import re
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from earned.bots.client import ModelClient
+from earned.bots import connect
+from earned.bots.base import Bot
+from earned.bots.external import CommandBot, NoReplyInData, PythonBot
 from earned.bots.faults import CallFailed
-from earned.config.models import ModelSettings
+from earned.config.bots import BotSettings
+from earned.formats.conversations import read_conversation
+from earned.formats.values import Json
+from earned.sandbox import Sandbox
 from earned.store import Store
 
 T = TypeVar("T")
@@ -33,40 +39,45 @@ class Garbled(CallFailed):
 
 
 class Panel:
-    def __init__(self, judges: Sequence[ModelSettings], store: Store) -> None:
-        self.clients = {
-            judge.label: ModelClient(judge, temperature=0, response_format={"type": "json_object"})
-            if judge.api == "chat"
-            else ModelClient(judge, temperature=0)
-            for judge in judges
-        }
+    """`folder` holds the file that names the judges."""
+
+    def __init__(self, judges: Sequence[BotSettings], store: Store, folder: Path) -> None:
         self._store = store
+        self._seats: dict[str, tuple[BotSettings, Bot, list[object]]] = {}
+        for judge in judges:
+            as_json = {"response_format": {"type": "json_object"}} if judge.api == "chat" else {}
+            self.seat(judge, connect(judge, folder, temperature=0, **as_json))
+
+    def seat(self, judge: BotSettings, bot: Bot) -> None:
+        identity: list[object] = [judge.label]
+        if judge.model:
+            identity += [judge.server, judge.model, judge.temperature, judge.seed, judge.parameters]
+        else:
+            # An edited script is another judge, whose verdicts are not the cached ones.
+            files = bot.files if isinstance(bot, CommandBot | PythonBot) else []
+            identity += [judge.command, judge.url, judge.python, judge.request, judge.reply_path]
+            identity += [hashlib.sha256(file.read_bytes()).hexdigest() for file in files]
+        self._seats[judge.label] = judge, bot, identity
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._seats)
 
     def close(self) -> None:
-        for client in self.clients.values():
-            client.close()
+        for _, bot, _ in self._seats.values():
+            bot.close()
 
     def ask(self, judge: str, instructions: str, material: object, kind: type[T], check: Callable[[T], None]) -> T:
         """One judge's verdict. `check` raises `Garbled` for one that must not count; only the others are cached."""
-        client = self.clients[judge]
-        messages = [
-            {"role": "system", "content": instructions},
+        settings, bot, identity = self._seats[judge]
+        messages: list[Json] = [
+            {"role": "system", "content": f"{settings.system}\n\n{instructions}".lstrip()},
             {"role": "user", "content": json.dumps(material, ensure_ascii=False)},
         ]
-        settings = client.settings
-        identity = [
-            judge,
-            settings.server,
-            settings.model,
-            settings.temperature,
-            settings.seed,
-            settings.parameters,
-            messages,
-        ]
-        key = hashlib.sha256(json.dumps(identity).encode()).hexdigest()
+        key = hashlib.sha256(json.dumps([*identity, messages]).encode()).hexdigest()
         if (cached := self._store.verdict(key)) is not None:
             return _read(cached, kind, check)
-        text = str(client.complete(messages).message.get("content") or "")
+        text = _answer(bot, settings, messages)
         try:
             verdict = _read(text, kind, check)
         except Garbled as fault:
@@ -74,10 +85,21 @@ class Panel:
                 {"role": "assistant", "content": text},
                 {"role": "user", "content": f"That cannot be used: {fault}. Answer again, with the JSON alone."},
             ]
-            text = str(client.complete(messages).message.get("content") or "")
+            text = _answer(bot, settings, messages)
             verdict = _read(text, kind, check)
         self._store.keep_verdict(key, text)
         return verdict
+
+
+def _answer(bot: Bot, settings: BotSettings, messages: list[Json]) -> str:
+    if not settings.gets_history:
+        messages = [{"role": "user", "content": "\n\n".join(message["content"] for message in messages)}]
+    try:
+        answer = bot.answer(messages, Sandbox(()))
+    except NoReplyInData as given:
+        return json.dumps(given.data, default=str)
+    said = read_conversation({"messages": answer.messages}).messages if answer.messages else ()
+    return next((message.text for message in reversed(said) if message.role == "assistant"), "")
 
 
 def _read(text: str, kind: type[T], check: Callable[[T], None]) -> T:

@@ -45,7 +45,7 @@ class Review:
         failures = []
         if self._local is not None and (opinion := self._local.inventions(turn)) is not None:
             votes["local"] = opinion
-        for name in self._panel.clients if self._panel else ():
+        for name in self._panel.names if self._panel else ():
             try:
                 votes[name] = self._ask(name, turn)
             except CallFailed as fault:
