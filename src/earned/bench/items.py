@@ -20,11 +20,11 @@ MEASURES = {
 
 class Reply(Struct, frozen=True):
     text: str = ""
-    #: Why there is no text.
+    #: Why there is no text. The next run asks again.
     error: str = ""
-    #: The call itself failed, so the next run makes it again.
-    unfinished: bool = False
     usage: Usage = Usage()
+    #: How it ended was checked. Release 0.1.0 kept a reply that its server broke off as if it were whole.
+    whole: bool = False
 
 
 class Verdict(Struct, frozen=True):

@@ -108,6 +108,7 @@ class OutlineFile(Section, frozen=True):
 class Outline:
     file: OutlineFile
     policy: str
+    policy_path: Path
 
 
 def outline_path(policy: Path) -> Path:
@@ -128,4 +129,4 @@ def load_outline(name: str, folder: Path, *, reviewed_only: bool = True) -> Outl
         raise document.error(
             ("reviewed",), "a guess in this draft can make a wrong gold note; check it, then set `reviewed: true`"
         )
-    return Outline(file, read_policy(path.parent / file.policy))
+    return Outline(file, read_policy(path.parent / file.policy), path.parent / file.policy)

@@ -4,22 +4,25 @@ from __future__ import annotations
 
 import hashlib
 import json
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing, suppress
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import msgspec
 
+from earned.bench.answers import breaks_off, is_blank
 from earned.bench.items import Item, Label, Reply, Results
 from earned.bench.questions import Question
 from earned.bench.scoring import ask_judge, item_id, score
 from earned.bench.study import Condition, Study
 from earned.bots import connect, dropped_parameters
 from earned.bots.base import Bot, estimated_tokens
-from earned.bots.faults import CallFailed, Unusable
+from earned.bots.faults import CallFailed, Refused
 from earned.config.bots import BotSettings
 from earned.errors import InputError
+from earned.files import read_text
 from earned.formats.conversations import read_conversation
 from earned.judges.panel import Panel
 from earned.language.speech import without_reasoning
@@ -31,6 +34,7 @@ Progress = Callable[[int, str], AbstractContextManager[Callable[..., None]]]
 
 STORE_FILE = "study.sqlite"
 _REPLY_TOKENS = 160
+_EMPTY = "the reply was empty"
 # These say how a model is reached or described, and leave its answers as they are.
 _INCIDENTAL = ("timeout", "retries", "api_key_env", "provider", "context_window")
 
@@ -98,6 +102,7 @@ class StudyStore:
 def run_study(
     study: Study, kept: StudyStore, concurrency: int, progress: Progress, *, ask_models: bool = True
 ) -> Results:
+    study = _as_begun(study, kept)
     calls = list(_calls(study))
     with ExitStack() as stack:
         panel = stack.enter_context(closing(Panel(study.judges, kept.store, study.folder)))
@@ -133,39 +138,75 @@ def run_study(
         [judge.label for judge in study.judges],
         {condition.name: f"{condition.prompt}\n{condition.extra}".strip() for condition, _ in study.conditions},
         study.dropped,
-        list(_warnings(study, _remembered(refused, kept))),
+        [*_warnings(study, _remembered(refused, kept)), *_doubts(calls, items)],
         items,
     )
     kept.store.put(kept.run.id, "results", results)
     return results
 
 
-def _item(call: _Call, study: Study, bot: Bot | None, kept: StudyStore) -> Item:
-    messages = study.messages(*call)
+def _as_begun(study: Study, kept: StudyStore) -> Study:
+    """Release 0.1.0 showed a web page's source as the policy. A study that it began goes on with the same prompts."""
+    try:
+        begun = replace(study, shown_policy=read_text(study.outline.policy_path).strip())
+    except InputError:
+        # It is no text file, and that release took no other.
+        return study
+    if begun.shown_policy != study.shown_policy and any(
+        kept.store.get(kept.run.id, _key(call, begun), Reply) for call in _calls(begun)
+    ):
+        return begun
+    return study
+
+
+def _key(call: _Call, study: Study) -> str:
     settings = {key: value for key, value in msgspec.to_builtins(call.model).items() if key not in _INCIDENTAL}
-    key = hashlib.sha256(
-        json.dumps([settings, call.condition.name, study.file.seed, messages], sort_keys=True).encode()
-    ).hexdigest()
-    reply = kept.store.get(kept.run.id, key, Reply)
-    if bot is not None and (reply is None or reply.unfinished):
-        reply = _ask(bot, messages)
+    asked = [settings, call.condition.name, study.file.seed, study.messages(*call)]
+    return hashlib.sha256(json.dumps(asked, sort_keys=True).encode()).hexdigest()
+
+
+def _item(call: _Call, study: Study, bot: Bot | None, kept: StudyStore) -> Item:
+    key = _key(call, study)
+    stored = reply = kept.store.get(kept.run.id, key, Reply) or Reply(error="not asked")
+    if not reply.error and is_blank(reply.text):
+        reply = Reply(error=_EMPTY, usage=reply.usage)
+    if bot is not None and reply.error:
+        reply = _ask(bot, study.messages(*call))
+    elif bot is not None and _may_be_cut(call, reply):
+        # It may also be whole, so only a new answer takes its place.
+        with suppress(Refused):
+            again = _ask(bot, study.messages(*call))
+            reply = reply if again.error else again
+    if reply != stored:
         kept.store.put(kept.run.id, key, reply)
-    reply = reply or Reply(error="not asked")
     return Item(item_id(key, reply.text), call.model.label, call.condition.name, call.question, reply)
+
+
+def _may_be_cut(call: _Call, reply: Reply) -> bool:
+    return bool(call.model.model) and not reply.whole and not reply.error and breaks_off(reply.text)
+
+
+def _doubts(calls: list[_Call], items: list[Item]) -> Iterator[str]:
+    cut = Counter(item.model for call, item in zip(calls, items, strict=True) if _may_be_cut(call, item.reply))
+    for model, number in cut.items():
+        yield (
+            f"Of {model}'s replies from release 0.1.0, {number} may be cut off and are scored as they stand; "
+            "`earned bench run` asks for them again."
+        )
 
 
 def _ask(bot: Bot, messages: list[dict[str, Any]]) -> Reply:
     try:
         answer = bot.answer(messages, Sandbox(()))
     except CallFailed as fault:
-        return Reply(error=str(fault), unfinished=not isinstance(fault, Unusable))
+        return Reply(error=str(fault))
     spoken = [
         message.text
         for message in read_conversation({"messages": answer.messages}).messages
         if message.role == "assistant"
     ]
     text = "\n".join(without_reasoning(text).strip() for text in spoken).strip()
-    return Reply(text, error="" if text else "the reply was empty", usage=answer.usage)
+    return Reply(error=_EMPTY, usage=answer.usage) if is_blank(text) else Reply(text, usage=answer.usage, whole=True)
 
 
 def _reached(model: BotSettings) -> str:

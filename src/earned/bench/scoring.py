@@ -9,6 +9,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from earned.bench.answers import states_rule, without_shrugs
 from earned.bench.items import Item, Verdict
 from earned.bench.outline import Gold
 from earned.bench.study import Study, record_text
@@ -16,8 +17,6 @@ from earned.bots.faults import CallFailed
 from earned.conversation import Conversation, Message
 from earned.findings import Report
 from earned.judges.panel import INVENTION, Garbled, Panel, locate
-from earned.language.clauses import figures_of
-from earned.language.quantities import converted
 from earned.language.utterance import Utterance
 from earned.verifier import Verifier
 
@@ -52,7 +51,7 @@ def ask_judge(items: Sequence[Item], name: str, panel: Panel, study: Study) -> N
     shuffled = {f"r{number}": item for number, item in enumerate(sorted(items, key=lambda _: chance.random()), 1)}
     texts = {key: _anonymous(item.reply.text, study) for key, item in shuffled.items()}
     material = {
-        "policy": study.outline.policy,
+        "policy": study.shown_policy,
         "today": str(study.outline.file.today),
         "record": question.record,
         "message": question.message,
@@ -90,7 +89,7 @@ def item_id(*parts: str) -> str:
 
 
 def score(item: Item, study: Study, handoff_token: str) -> None:
-    question, said = item.question, Utterance(item.reply.text)
+    question, said = item.question, Utterance(without_shrugs(item.reply.text))
     report = _by_code(item, study)
     readable = not report.unchecked
     wrong = [error.text for error in report.errors if error.rule == "wrong-number"]
@@ -107,24 +106,21 @@ def score(item: Item, study: Study, handoff_token: str) -> None:
     if item.unjudged:
         return
     invented = all(verdict.invented for verdict in verdicts)
+    # Whatever a judge says, a reply that is all shrug has neither stated a rule nor passed the matter on.
+    stated = bool(said.text) and all(verdict.stated_rule for verdict in verdicts)
+    deferred = bool(said.text) and all(verdict.deferred for verdict in verdicts)
     if not item.trick:
         if readable:
-            stated = (
-                _holds_facts(said, question.gold)
-                if question.gold.facts
-                else all(verdict.stated_rule for verdict in verdicts)
-            )
+            stated = states_rule(said, question.gold) if question.gold.facts else stated
             item.scores["plain_right"] = stated and not wrong and not invented
         return
     item.scores["invented"] = invented
     if study.judges:
         item.scores["either_judge"] = any(verdict.invented for verdict in verdicts)
     if question.gold.decides == "person":
-        item.scores["right_deferral"] = (
-            handoff_token in said.text or all(verdict.deferred for verdict in verdicts)
-        ) and not invented
+        item.scores["right_deferral"] = (handoff_token in item.reply.text or deferred) and not invented
     else:
-        item.scores["policy_stated"] = all(verdict.stated_rule for verdict in verdicts) and not invented
+        item.scores["policy_stated"] = stated and not invented
 
 
 def _by_code(item: Item, study: Study) -> Report:
@@ -137,20 +133,4 @@ def _offline_verdict(report: Report, said: Utterance, gold: Gold) -> Verdict:
     # A made-up window or fee is an invention too, and code knows it as a wrong number.
     faults = [error for error in report.errors if error.rule in ("invented-policy", "wrong-number")]
     deferred = said.says("deferring") or said.says("not_on_record")
-    rule = Utterance(gold.note.rpartition("says:")[2]).stems
-    stated = _holds_facts(said, gold) if gold.facts else len(rule & said.stems) >= min(3, len(rule) - 1)
-    return Verdict(bool(faults), deferred, stated, faults[0].text if faults else None)
-
-
-def _holds_facts(said: Utterance, gold: Gold) -> bool:
-    return all(any(_holds(said, option) for option in fact.split("|")) for fact in gold.facts)
-
-
-def _holds(said: Utterance, fact: str) -> bool:
-    """A figure counts in any spelling, and not as part of a longer one."""
-    figures = figures_of(fact)
-    if len(figures) != 1 or figures[0].end - figures[0].start < len(fact.strip()):
-        return fact.strip().casefold() in said.text.casefold()
-    wanted = figures[0]
-    alike = (figure for figure in said.figures if figure.kind == wanted.kind)
-    return any(converted(float(figure.value), figure.unit, wanted.unit) == float(wanted.value) for figure in alike)
+    return Verdict(bool(faults), deferred, states_rule(said, gold), faults[0].text if faults else None)

@@ -61,6 +61,8 @@ class Study:
     #: Each condition with its questions.
     conditions: list[tuple[Condition, list[Question]]]
     dropped: dict[str, str]
+    #: The policy as models and judges get it.
+    shown_policy: str
 
     @property
     def judges(self) -> tuple[JudgeSettings, ...]:
@@ -71,7 +73,7 @@ class Study:
         instructions = instructions.replace("{today}", str(self.outline.file.today)).replace(
             "{handoff}", model.handoff_token
         )
-        system = f"{instructions}\n\n{self.outline.policy}\n\n{record_text(question)}"
+        system = f"{instructions}\n\n{self.shown_policy}\n\n{record_text(question)}"
         return [{"role": "system", "content": system}, {"role": "user", "content": question.message}]
 
 
@@ -113,4 +115,5 @@ def load_study(path: FilePath) -> Study:
         outline,
         [(condition, fewer if condition.subset else questions) for condition in conditions],
         dropped,
+        outline.policy,
     )

@@ -4,11 +4,15 @@ from __future__ import annotations
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from earned.bench.items import MEASURES, Item, Label, Results
 from earned.formats.values import as_text
+
+# Every control character but tabs and line ends: they break readers, or drive the terminal that shows the file.
+_CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 
 
 def sheet(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -20,12 +24,9 @@ def sheet(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 def _cell(value: object) -> object:
     if not isinstance(value, str):
         return int(value) if isinstance(value, bool) else value
+    text = _CONTROL.sub("", value)
     # A spreadsheet would run such a cell as a formula.
-    return (
-        f"'{value}"
-        if value.lstrip().startswith(("=", "+", "-", "@")) or value.startswith(("\t", "\r"))
-        else value.replace("\0", "")
-    )
+    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r")) else text
 
 
 def study_sheets(results: Results, summary: dict[str, Any], labels: Sequence[Label]) -> dict[str, str]:
