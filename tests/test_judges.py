@@ -63,6 +63,7 @@ def test_a_reply_that_all_pass_is_clean(judged):
         '{"quote": ""}',
         '{"invented": true, "quote": "words that were never said"}',
         '{"invented": true}',
+        '{"invented": false, "witness": "We wrap presents for free."}',
         error(500),
         Raw(200, "{"),
         HANG,

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from earned.formats.conversations import read_from, read_given
 from earned.formats.ledger import read_records
 from earned.formats.policy import policy_text
 from earned.formats.tool_lists import read_tools
+from earned.judges import Named, convene, listed
 from earned.reward import Reward, Score, malformed, read_expect
 from earned.triage.naming import name_findings
 from earned.verifier import Verifier, newest_reply
@@ -30,6 +32,8 @@ def check(
     newest: bool = False,
     explain: bool = False,
     config: FilePath | None = None,
+    judge: Named | Sequence[Named] | None = None,
+    judge_errors: bool = False,
 ) -> Report:
     """Check what the assistant said in one conversation.
 
@@ -42,6 +46,9 @@ def check(
         newest: Check only the last reply, as before sending it.
         explain: Also fill `Report.notes` with the statements that passed.
         config: The path of an `earned.yaml`. None is read unless it is named.
+        judge: Who settles the doubtful statements: a name from `config`, `local`, a mapping with a judge's keys, a
+            function, or a list of these.
+        judge_errors: The judges also review errors, which they can only lower to warnings.
 
     Raises:
         InputError: The conversation cannot be read, or holds no reply.
@@ -51,8 +58,10 @@ def check(
         conversation = replace(conversation, tools=read_tools(tools))
     if ledger is not None:
         conversation = replace(conversation, ledger=read_records(ledger))
-    verifier = Verifier(load_settings(config) if config else None, policy=policy_text(policy), explain=explain)
-    report = verifier.verify(conversation, start=newest_reply(conversation) if newest else 0)
+    settings = load_settings(config) if config else Settings()
+    with convene(listed(judge), settings, ":memory:", Path(config or "").parent, errors=judge_errors) as convened:
+        verifier = Verifier(settings, policy=policy_text(policy), explain=explain, judge=convened)
+        report = verifier.verify(conversation, start=newest_reply(conversation) if newest else 0)
     if not report.replies:
         raise InputError("the conversation holds no assistant text to check")
     return name_findings(report, conversation)

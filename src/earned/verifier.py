@@ -11,11 +11,11 @@ from earned.evidence.index import Index
 from earned.evidence.turn import Turn
 from earned.findings import UNCHECKED, Finding, Report
 from earned.language.readability import unreadable
-from earned.rules import RULES, invented_policy, own_claims
+from earned.rules import RULES, own_claims
 from earned.rules.telling import finding, told
 from earned.rules.verdict import Rule, Verdict, severity
 
-#: Given a reply and the invented policy that code found in it, returns the findings that stand.
+#: Given a reply and what code found in it, with the doubts that are only notes, returns the findings that stand.
 Judge = Callable[[Turn, list[Finding]], list[Finding]]
 
 
@@ -52,6 +52,8 @@ class Verifier:
         self._levels: dict[str, str] = dict(self.settings.rules.items())
         self._rules = [rule for rule in RULES.values() if rule.check and self._levels.get(rule.name) != "off"]
         self._own_rules = list(map(own_claims.rule_for, self.settings.claims))
+        rules = *self._rules, *self._own_rules
+        self._lowered = {rule.name for rule in rules if self._levels.get(rule.name, rule.level) == "warning"}
 
     def verify(self, conversation: Conversation, *, start: int = 0) -> Report:
         """Check the replies from message `start` on. Earlier messages still count as evidence."""
@@ -80,9 +82,22 @@ class Verifier:
             span = foreign[0].start, foreign[-1].end
             yield finding(turn, UNCHECKED, "warning", span, "this is in a language that we cannot read")
             turn.reply.leave_out(foreign)
+        findings = list(self._by_rules(turn, report))
+        if self._judge is not None:
+            before = _doubtful(findings)
+            unchecked = [found for found in findings if found.rule == UNCHECKED]
+            findings = unchecked + self._judge(turn, [found for found in findings if found.rule != UNCHECKED])
+            report.doubtful += _doubtful(findings) - before
+        for found in findings:
+            if found.severity == "error" and found.rule in self._lowered:
+                yield replace(found, severity="warning")
+            elif self.explain or found.severity != "note":
+                yield found
+
+    def _by_rules(self, turn: Turn, report: Report) -> Iterator[Finding]:
         own = [(rule, verdict) for rule in self._own_rules for verdict in self._verdicts(rule, turn)]
         for rule, verdict in own:
-            yield from self._at_level(rule, self._findings(rule, [verdict], turn, report))
+            yield from self._findings(rule, [verdict], turn, report)
         accused: list[Finding] = []
         for rule in self._rules:
             verdicts = self._verdicts(rule, turn)
@@ -91,9 +106,7 @@ class Verifier:
             # A statement that one rule has proved false needs no second finding.
             findings = [found for found in self._findings(rule, verdicts, turn, report) if not _repeats(found, accused)]
             accused += [found for found in findings if found.severity == "error" and rule.name in _ON_DEEDS]
-            if self._judge is not None and rule is invented_policy.RULE:
-                findings = self._judge(turn, findings)
-            yield from self._at_level(rule, findings)
+            yield from findings
 
     def _verdicts(self, rule: Rule, turn: Turn) -> Iterator[Verdict]:
         for check in filter(None, (rule.check, rule.explain if self.explain else None)):
@@ -101,13 +114,14 @@ class Verifier:
 
     def _findings(self, rule: Rule, verdicts: Iterable[Verdict], turn: Turn, report: Report) -> Iterator[Finding]:
         for verdict in verdicts:
-            report.doubtful += verdict.kind == "doubtful" and not verdict.unchecked
-            if self.explain or severity(verdict) != "note":
+            doubtful = verdict.kind == "doubtful" and not verdict.unchecked
+            report.doubtful += doubtful
+            if self.explain or severity(verdict) != "note" or (doubtful and self._judge is not None):
                 yield told(verdict, rule.name, turn)
 
-    def _at_level(self, rule: Rule, findings: Iterable[Finding]) -> Iterator[Finding]:
-        lowered = self._levels.get(rule.name, rule.level) == "warning"
-        return (replace(one, severity="warning") if lowered and one.severity == "error" else one for one in findings)
+
+def _doubtful(findings: list[Finding]) -> int:
+    return sum(found.verdict == "doubtful" and found.rule != UNCHECKED for found in findings)
 
 
 def newest_reply(conversation: Conversation) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
+from pathlib import Path
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -41,6 +42,9 @@ class Plan:
     newest: bool = False
     explain: bool = False
     judges: tuple[str, ...] = ()
+    judge_errors: bool = False
+    #: That of the file that names the judges.
+    folder: Path = Path()
     #: Where the judges' verdicts are cached.
     store: str = ":memory:"
 
@@ -122,5 +126,5 @@ class Checker:
 
 @contextmanager
 def checker(plan: Plan) -> Iterator[Checker]:
-    with convene(plan.judges, plan.settings, plan.store) as judge:
+    with convene(plan.judges, plan.settings, plan.store, plan.folder, errors=plan.judge_errors) as judge:
         yield Checker(plan, Verifier(plan.settings, policy=plan.policy, explain=plan.explain, judge=judge))

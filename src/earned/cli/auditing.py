@@ -19,12 +19,14 @@ from earned.cli.common import (
     tools_option,
 )
 from earned.errors import InputError, suggest
+from earned.report.text import count
 
 if TYPE_CHECKING:
     from earned.audit import Audit
     from earned.audit.baseline import Baseline
     from earned.audit.checking import Plan
     from earned.config.settings import Settings
+    from earned.formats.folders import LogFiles
 
 audit_options = together(
     input_format_option,
@@ -35,8 +37,9 @@ audit_options = together(
     click.option("--select", metavar="RULE[,RULE...]", multiple=True, help="Run only these rules."),
     click.option("--ignore", metavar="RULE[,RULE...]", multiple=True, help="Do not run these rules."),
     click.option(
-        "--judge", "judges", metavar="NAME", multiple=True, help="Also ask `local`, or a model from earned.yaml."
+        "--judge", "judges", metavar="NAME", multiple=True, help="Also ask `local`, or a judge from earned.yaml."
     ),
+    click.option("--judge-errors", is_flag=True, help="Let the judges lower errors to warnings, too."),
     click.option("--newest", is_flag=True, help="Check only the last reply of each conversation."),
     click.option("--allow-unchecked", is_flag=True, help="Do not exit with 2 for replies that could not be checked."),
     click.option("--jobs", type=click.IntRange(1, 1024), metavar="N", help="How many processes to use.  [default: 1]"),
@@ -62,6 +65,20 @@ def audit_for(options: dict[str, Any], baseline: Baseline | None = None) -> Audi
     )
 
 
+def announce_calls(plan: Plan, logs: LogFiles) -> None:
+    from earned.audit.forecast import judge_calls
+    from earned.judges import convene
+    from earned.judges.review import CALLS_PER_REPLY
+
+    # Convening makes no call, and refuses a wrong name before a long log is read.
+    with convene(plan.judges, plan.settings, ":memory:", plan.folder, errors=plan.judge_errors):
+        calls = judge_calls(plan, logs)
+    told = f"{count(calls.judges * calls.questions, 'call')} to {count(calls.judges, 'judge')}"
+    if calls.uncounted and calls.judges:
+        told += f", and up to {calls.judges * CALLS_PER_REPLY} for each reply from a pipe"
+    click.echo(f"This takes {told}. A cached verdict is not asked for again; a garbled one is, once.", err=True)
+
+
 def _plan(options: dict[str, Any]) -> Plan:
     from earned.audit.checking import Plan
     from earned.config.settings import load_settings
@@ -79,6 +96,8 @@ def _plan(options: dict[str, Any]) -> Plan:
         newest=options["newest"],
         explain=options.get("explain", False),
         judges=options["judges"],
+        judge_errors=options["judge_errors"],
+        folder=Path(options["config"] or "").parent,
         store=options["store"],
     )
 

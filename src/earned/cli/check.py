@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from earned.cli.auditing import audit_for, audit_options
+from earned.cli.auditing import announce_calls, audit_for, audit_options
 from earned.cli.common import (
     DATA,
     format_option,
@@ -46,6 +46,7 @@ _BAR_FROM = 2 * 2**20
 @click.option("--baseline", metavar="FILE", help="Report only the findings that this file does not hold.")
 @click.option("--update-baseline", is_flag=True, help="Accept all findings, and write them to the baseline file.")
 @click.option("--save-cases", metavar="FILE", help="Add a case for each finding to this suite, making it if need be.")
+@click.option("--dry-run", is_flag=True, help="Only say how many calls the judges would get.")
 @audit_options
 def check(logs: tuple[str, ...], **options: Any) -> int:
     """Find unbacked statements in agent logs: files, folders, or - for standard input."""
@@ -64,6 +65,10 @@ def check(logs: tuple[str, ...], **options: Any) -> int:
     kept: list[Checked] = []
     keep = kept.append if options["html"] or options["save_cases"] else None
     files, aside = find_logs(logs, read + written), options["output"] == "jsonl"
+    if options["dry_run"] or set(options["judges"]) - {"local"}:
+        announce_calls(audit.plan, files)
+    if options["dry_run"]:
+        return 0
     listing = Listing(as_json=aside, every=options["every"] or options["explain"], group=options["group"])
     whole_log, problems = _show(audit, files, listing, keep)
     _show_rates(audit, options["by"], aside)

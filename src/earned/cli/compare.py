@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from earned.cli.auditing import audit_for, audit_options
+from earned.cli.auditing import announce_calls, audit_for, audit_options
 from earned.cli.common import format_option
 from earned.errors import InputError
 from earned.report.text import printable, table
@@ -24,10 +24,13 @@ if TYPE_CHECKING:
 def compare(before: str, after: str, **options: Any) -> int:
     """Tell whether errors are rarer in one log or folder than in another. Exit code 1 means worse, beyond chance."""
     from earned.audit.comparing import differences
+    from earned.formats.folders import find_logs
     from earned.report.jsonl import json_line
     from earned.report.triage import comparison, conclusion, left_out
 
     audits = audit_for(options), audit_for(options)
+    if set(options["judges"]) - {"local"}:
+        announce_calls(audits[0].plan, find_logs([before, after]))
     found = differences(_faults(audits[0], before), _faults(audits[1], after))
     as_json, shown = options["output"] == "jsonl", comparison(found)
     click.echo("\n".join(map(json_line, found)) if as_json else f"{shown.title}:\n{table(shown.header, shown.rows)}\n")

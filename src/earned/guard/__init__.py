@@ -25,7 +25,7 @@ from earned.guard import journal
 from earned.guard.decision import Decision, ReplyStopped
 from earned.guard.feedback import UNCHECKABLE, feedback_on
 from earned.guard.indexes import Indexes
-from earned.judges import convene
+from earned.judges import Named, convene, listed
 from earned.triage.dismissals import DEFAULT_FILE, Dismissals
 from earned.triage.naming import name_findings
 from earned.verifier import Verifier, newest_reply
@@ -39,8 +39,7 @@ class Guard:
     """Checks each reply before it is delivered. One guard serves any number of conversations and threads.
 
     Args:
-        policy: As for `earned.check`, like `tools` and `config`.
-        judge: The name of a judge from `config`, or `local`, or a list of such names.
+        policy: As for `earned.check`, like `tools`, `config`, `judge` and `judge_errors`.
         shadow: Hold nothing back, and only note what would have been.
         log: A file to which each decision is appended, for `earned check` to read.
         dismissed: The file of dismissals, which is read again when it changes.
@@ -53,20 +52,21 @@ class Guard:
         policy: str | PathLike[str] | None = None,
         tools: Sequence[Any] | None = None,
         config: FilePath | None = None,
-        judge: str | Sequence[str] | None = None,
+        judge: Named | Sequence[Named] | None = None,
         *,
         shadow: bool = False,
         log: FilePath | None = None,
         dismissed: FilePath = DEFAULT_FILE,
         fail_closed: bool = False,
         timeout: float | None = None,
+        judge_errors: bool = False,
     ) -> None:
         settings = load_settings(config) if config else Settings()
         self._policy = policy_text(policy)
         self._tools = {} if tools is None else {"tools": read_tools(tools), "tool_definitions": tools}
         self._judges = ExitStack()
         convened = self._judges.enter_context(
-            convene([judge] if isinstance(judge, str) else judge or (), settings, ":memory:")
+            convene(listed(judge), settings, ":memory:", Path(config or "").parent, errors=judge_errors)
         )
         self._verifier = Verifier(settings, policy=self._policy, judge=convened)
         self._indexes = Indexes(self._verifier)
