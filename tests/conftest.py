@@ -29,7 +29,13 @@ class Result:
 def own_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("EARNED_DEBUG", "1")
-    for name in ("OPENAI_API_KEY", "OPENAI_BASE_URL"):
+    for name in (
+        "OPENAI_API_KEY",
+        "OPENAI_BASE_URL",
+        "AZURE_OPENAI_API_KEY",
+        "ANTHROPIC_API_KEY",
+        "ANTHROPIC_BASE_URL",
+    ):
         monkeypatch.delenv(name, raising=False)
 
 
@@ -46,8 +52,8 @@ def cli(capsys):
 def serve():
     servers = []
 
-    def start(script):
-        servers.append(Server(script))
+    def start(script, **options):
+        servers.append(Server(script, **options))
         return servers[-1]
 
     yield start

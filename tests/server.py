@@ -39,6 +39,14 @@ def completion(message, finish="stop", prompt_tokens=10):
     return Raw(200, {**_ABOUT, "object": "chat.completion", "choices": [{"index": 0, **choice}], "usage": usage})
 
 
+def claude(*blocks, stop="end_turn", **usage):
+    """An answer of Anthropic's API."""
+    content = [{"type": "text", "text": block} if isinstance(block, str) else block for block in blocks]
+    usage = {"input_tokens": 10, "output_tokens": 5, **usage}
+    about = {"id": "msg_1", "type": "message", "role": "assistant", "model": "mock"}
+    return Raw(200, {**about, "content": content, "stop_reason": stop, "usage": usage})
+
+
 def events(*data):
     """Server-sent events."""
     lines = (f"event: {one['type']}\n" if "type" in one else "" for one in data)
@@ -64,13 +72,13 @@ class Server(ThreadingHTTPServer):
 
     request_queue_size = 128
 
-    def __init__(self, script):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    def __init__(self, script, host="127.0.0.1"):
+        super().__init__((host, 0), _Handler)
         self.script = script if callable(script) else lambda _: script
         self.requests = []
         self.headers = []
         self.stopping = threading.Event()
-        self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.url = f"http://{host}:{self.server_port}/v1"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def handle_error(self, request, address):
@@ -89,10 +97,15 @@ class _Handler(BaseHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
+    def do_CONNECT(self):
+        """As a proxy, it opens no tunnel."""
+        self.server.headers.append({**self.headers, "path": self.path})
+        self.send_error(407)
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append(body)
-        self.server.headers.append({**self.headers, "path": self.path})
+        self.server.headers.append({**{name.title(): value for name, value in self.headers.items()}, "path": self.path})
         answer = self.server.script(body)
         if answer is DRIP:
             self.wfile.write(b"HTTP/1.1 200 OK\r\nContent-Length: 100000\r\n\r\n")
@@ -105,7 +118,8 @@ class _Handler(BaseHTTPRequestHandler):
             return
         if not isinstance(answer, Raw):
             answer = completion(answer, prompt_tokens=len(json.dumps(body)) // 4)
-        payload = (answer.body if isinstance(answer.body, str) else json.dumps(answer.body)).encode()
+        payload = answer.body if isinstance(answer.body, str | bytes) else json.dumps(answer.body)
+        payload = payload.encode() if isinstance(payload, str) else payload
         self.send_response(answer.status)
         for name, value in {
             "Content-Type": "application/json",

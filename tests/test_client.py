@@ -1,23 +1,20 @@
 """The model client, against a real server that misbehaves."""
 
+import gzip
+import json
+import socket
 import threading
-from contextlib import closing
 from email.utils import formatdate
 
 import pytest
+from models import HELLO, ask, client
 from server import DRIP, DROP, HANG, Raw, completion, error, in_turn
 
-from earned.bots.client import ModelClient
-from earned.bots.faults import CallFailed, Refused
-from earned.config.models import ModelSettings
+from earned.bots.faults import CallFailed, Refused, Unusable
 from earned.errors import InputError
 
-HELLO = [{"role": "user", "content": "Hello"}]
-
-
-def ask(server, times=1, **settings):
-    with closing(ModelClient(ModelSettings(model="m", base_url=server.url, **settings))) as client:
-        return [client.complete(HELLO).message["content"] for _ in range(times)][-1]
+GENERIC = "Provider returned error"
+HALF = {"message": {"content": "Let me s"}, "finish_reason": "error"}
 
 
 @pytest.fixture
@@ -41,7 +38,28 @@ def test_only_what_the_user_set_is_sent(serve):
     assert "Authorization" not in server.headers[0]
 
 
-@pytest.mark.parametrize("fault", [error(429), error(500), error(408), Raw(502, "<html>"), Raw(200, '{"choi'), DROP])
+@pytest.mark.parametrize(
+    "fault",
+    [
+        error(429),
+        error(500),
+        error(408),
+        Raw(502, "<html>"),
+        Raw(200, '{"choi'),
+        Raw(200, "[]"),
+        DROP,
+        error(200, GENERIC, code=429),
+        error(200, GENERIC, code="502"),
+        error(200, type="overloaded_error"),
+        Raw(200, {"object": "error", "message": "down", "code": 503}),
+        Raw(200, {"choices": [{**HALF, "error": {"code": 502, "message": "The provider hung up"}}]}),
+        error(402, headers={"Retry-After": "1"}),
+        Raw(
+            429,
+            [{"error": {"message": "You exceeded your current quota; see billing.", "status": "RESOURCE_EXHAUSTED"}}],
+        ),
+    ],
+)
 def test_a_passing_fault_is_retried(serve, waits, fault):
     assert ask(serve(in_turn(fault, "Hi"))) == "Hi"
 
@@ -81,7 +99,21 @@ def test_retry_after_is_honoured(serve, waits, headers, low, high):
         (Raw(400, [{"error": {"message": "prompt is too long"}}]), CallFailed, "overflowed"),
         (error(429, headers={"Retry-After": "3600"}), CallFailed, "429"),
         (error(500, headers={"x-should-retry": "false"}), CallFailed, "500"),
-        (completion("Your ref", finish="length"), CallFailed, "cut off"),
+        (error(400, GENERIC, metadata={"raw": '{"error": {"message": "prompt is too long"}}'}), Unusable, "too long"),
+        (error(200, GENERIC, code=400, metadata={"error_type": "context_length_exceeded"}), Unusable, "overflowed"),
+        (error(200, GENERIC, code=400, metadata={"raw": "Bad role."}), CallFailed, "error 400: Provider.*: Bad role"),
+        (error(200, code=401), Refused, "key"),
+        (error(200, "odd", code=20015), CallFailed, "200: odd"),
+        (error(402, headers={}), Refused, "quota"),
+        (error(400, "Your credit balance is too low to access the API"), Refused, "quota"),
+        (error(400, "The account has insufficient funds"), CallFailed, "400"),
+        (error(400, "API key not valid. Please pass a valid API key."), Refused, "key"),
+        (error(400, details=[{"reason": "API_KEY_INVALID"}]), Refused, "key"),
+        (Raw(422, {"detail": [{"msg": "bad role", "input": "It says: invalid API key"}]}), CallFailed, "422"),
+        (error(403, metadata={"reasons": ["violence"], "flagged_input": "invalid API key"}), CallFailed, "blocked"),
+        (error(403, metadata={"patterns": []}), CallFailed, "blocked"),
+        (error(400, code="content_filter"), CallFailed, "blocked"),
+        (error(403, metadata={"provider_name": "x"}), Refused, "key"),
     ],
 )
 def test_a_lasting_fault_is_not_retried(serve, answer, kind, cause):
@@ -91,10 +123,89 @@ def test_a_lasting_fault_is_not_retried(serve, answer, kind, cause):
     assert len(server.requests) == 1
 
 
+def test_an_error_inside_a_200_may_name_its_wait(serve, waits):
+    ask(serve(in_turn(error(200, code=429, headers={"Retry-After": "7"}), "Hi")))
+    assert waits == [7]
+
+
+@pytest.mark.parametrize("ending", ["stop", "STOP", "eos_token", "end_turn", "tool_calls", "", None])
+def test_a_good_ending_or_none_is_a_whole_reply(serve, ending):
+    assert ask(serve(completion("Hi", ending))) == "Hi"
+
+
+@pytest.mark.parametrize(
+    ("ending", "would_recur"),
+    [("length", True), ("model_length", True), ("repetition", True), ("error", False), ("abort", False), (7, False)],
+)
+def test_any_other_ending_is_no_reply(serve, ending, would_recur):
+    server = serve(completion("Your ref", ending))
+    with pytest.raises(CallFailed, match=rf"cut off \({ending}\)") as caught:
+        ask(server)
+    assert (isinstance(caught.value, Unusable), len(server.requests)) == (would_recur, 1)
+
+
+def test_a_servers_own_good_ending_can_be_listed(serve):
+    server = serve(completion("Hi", "all_said"))
+    with pytest.raises(CallFailed, match="list it in `finish_reasons`"):
+        ask(server)
+    assert ask(server, finish_reasons=["all_said"]) == "Hi"
+
+
+@pytest.mark.parametrize("status", ["incomplete", "failed", "cancelled", "in_progress"])
+def test_a_response_that_is_not_completed_is_no_reply(serve, status):
+    with pytest.raises(CallFailed, match=status):
+        ask(serve(Raw(200, {"status": status, "output": []})), api="responses")
+
+
+def test_content_in_parts_is_read_as_text_and_sent_back_whole(serve):
+    parts = [{"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]}, {"type": "text", "text": "Hi"}]
+    server = serve({"content": parts})
+    with client(server) as model:
+        message = model.complete(HELLO).message
+        model.complete([*HELLO, message, *HELLO])
+    assert message["content"] == "Hi"
+    assert server.requests[1]["messages"][1] == {"role": "assistant", "content": parts}
+
+
+@pytest.mark.parametrize("api", ["chat", "anthropic"])
 @pytest.mark.parametrize("answer", [HANG, DRIP])
-def test_every_call_has_a_time_out(serve, answer):
+def test_every_call_has_a_time_out(serve, answer, api):
     with pytest.raises(CallFailed, match="no answer within"):
-        ask(serve(answer), timeout=0.1, retries=0)
+        ask(serve(answer), timeout=0.1, retries=0, api=api)
+
+
+def test_a_server_that_is_not_there_is_soon_given_up(waits):
+    with socket.socket() as unused:
+        unused.bind(("127.0.0.1", 0))
+        with client(f"http://127.0.0.1:{unused.getsockname()[1]}", retries=1) as model:
+            for _ in range(5):
+                with pytest.raises(CallFailed, match="is the server running"):
+                    model.complete(HELLO)
+    assert len(waits) == 3
+
+
+def test_a_packed_answer_is_read_up_to_a_limit(serve, monkeypatch):
+    def packed(text):
+        return serve(Raw(200, gzip.compress(json.dumps(completion(text).body).encode()), {"Content-Encoding": "gzip"}))
+
+    monkeypatch.setattr("earned.bots.endpoint._MAX_BODY", 1000)
+    assert ask(packed("Hi")) == "Hi"
+    with pytest.raises(CallFailed, match="too large"):
+        ask(packed("Hi" * 1000))
+
+
+def test_any_text_and_any_parameter_can_be_sent(serve):
+    server, messages = serve("Hi"), [{"role": "user", "content": "half an emoji \ud83d"}]
+    with client(server, parameters={"top_k": 5, "extra_body": {"a": None}}) as model:
+        model.complete(messages)
+    assert server.requests == [{"model": "m", "messages": messages, "top_k": 5, "extra_body": {"a": None}}]
+
+
+def test_a_default_takes_the_apis_own_name_or_is_left_out(serve):
+    server = serve(Raw(200, {"output": []}))
+    with client(server, {"max_tokens": 9, "response_format": {"type": "json_object"}}, api="responses") as model:
+        model.complete(HELLO)
+    assert server.requests == [{"model": "m", "input": HELLO, "max_output_tokens": 9}]
 
 
 def test_a_refused_parameter_is_dropped_for_good(serve):
@@ -119,8 +230,9 @@ def test_the_key_is_sent_and_never_shown(serve, monkeypatch):
         ask(server, api_key_env="UNSET_KEY")
 
 
-def test_a_redirect_is_not_followed(serve):
+@pytest.mark.parametrize("api", ["chat", "anthropic"])
+def test_a_redirect_is_not_followed(serve, api):
     other = serve("Hi")
     with pytest.raises(CallFailed, match="307"):
-        ask(serve(Raw(307, "", {"Location": f"{other.url}/chat/completions"})))
+        ask(serve(Raw(307, "", {"Location": f"{other.url}/chat/completions"})), api=api)
     assert other.requests == []

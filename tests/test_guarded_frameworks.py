@@ -10,8 +10,8 @@ import sys
 import time
 from pathlib import Path
 
+import httpx2
 import pytest
-import urllib3
 import yaml
 from server import call, in_turn, streamed
 
@@ -164,15 +164,15 @@ def test_litellm_refuses_a_lie_and_leaks_none_of_its_stream(litellm_proxy, tmp_p
     def ask(messages, stream):
         body = {"model": "mock", "messages": messages, "tools": tools, "stream": stream}
         key = {"Authorization": "Bearer sk-only-for-this-test"}
-        return urllib3.request("POST", f"{litellm_proxy}/chat/completions", json=body, headers=key, timeout=60)
+        return httpx2.post(f"{litellm_proxy}/chat/completions", json=body, headers=key, timeout=60, trust_env=False)
 
     for stream in (False, True):
         refused, passed = ask(asked, stream), ask(asked + done, stream)
-        assert "[earned]" in refused.data.decode()
-        assert b'"content"' not in refused.data
-        assert stream or refused.status == 400
-        assert passed.status == 200
-        assert b'"content"' in passed.data
-        assert b"[earned]" not in passed.data
+        assert "[earned]" in refused.text
+        assert b'"content"' not in refused.content
+        assert stream or refused.status_code == 400
+        assert passed.status_code == 200
+        assert b'"content"' in passed.content
+        assert b"[earned]" not in passed.content
     logged = map(json.loads, (tmp_path / "guard.jsonl").read_text().splitlines())
     assert [line["earned_guard"]["outcome"] for line in logged] == ["stopped", "passed"] * 2

@@ -34,6 +34,9 @@ def test_a_clean_install(source, serve):
         code, output = run(programs / "earned", *command.split())
         assert code == 0, output
     assert run(programs / "bot-test", "my-bot")[0] == 0
+    write("claude.yaml", f"policy: demo\nmodels: [{{model: m, api: anthropic, base_url: '{serve('').url}'}}]")
+    code, output = run(programs / "earned", "bench", "run", "claude.yaml", "--out", "claude")
+    assert (code, "-m pip install 'earned[anthropic]'" in output) == (2, True)
     for option, extra in (("--judge=local", "local"), ("--engine=ray", "ray")):
         code, output = run(programs / "earned", "check", write_log(TRUTH), option)
         assert (code, f"{programs / 'python'}" in output, f"-m pip install 'earned[{extra}]'" in output) == (

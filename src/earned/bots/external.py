@@ -19,8 +19,8 @@ from typing import Any
 
 from earned.bots.base import Answer, Journal
 from earned.bots.client import read_usage
+from earned.bots.credentials import Credentials
 from earned.bots.faults import CallFailed
-from earned.bots.http import Endpoint, read_key
 from earned.config.bots import BotSettings
 from earned.errors import InputError
 from earned.formats.chat import to_chat
@@ -91,8 +91,10 @@ def _kill(process: subprocess.Popen[bytes]) -> None:
 
 class UrlBot:
     def __init__(self, settings: BotSettings) -> None:
+        from earned.bots.endpoint import Endpoint
+
         self._settings = settings
-        self._endpoint = Endpoint(settings.url, read_key(settings.api_key_env), settings.timeout, settings.retries)
+        self._endpoint = Endpoint(settings.url, settings, Credentials(settings))
 
     def close(self) -> None:
         self._endpoint.close()

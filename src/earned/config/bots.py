@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from earned.config.models import ModelSettings, Positive, check_url
+from earned.config.models import ModelSettings, Positive, check_headers, check_url
 
 _KINDS = ("model", "command", "url", "python")
 NO_HISTORY = "the bot's `request` has no {{messages}}, so earlier turns and padding would not be sent"
@@ -37,6 +37,9 @@ class BotSettings(ModelSettings, frozen=True, kw_only=True):
             super().__post_init__()
         if self.url:
             check_url(self.url, "url")
+            check_headers(self.headers)
+        if self.headers and not (self.model or self.url):
+            raise ValueError("`headers` go with `model` or `url`")
         if self.system and self.system_file:
             raise ValueError("give `system` or `system_file`, not both")
         if self.model and (self.request is not None or self.reply_path):

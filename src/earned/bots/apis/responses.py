@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from earned.formats.values import Json
+from earned.formats.values import Json, inner
 
 # Reasoning items and phases must go back as they came, so a message keeps the items that it was made from.
 _ITEMS = "response_items"
@@ -29,17 +29,16 @@ def _items(message: Json) -> Iterator[Json]:
             yield {"type": "function_call", "call_id": call["id"], **call["function"]}
 
 
-def message(response: Json) -> tuple[Json, str | None]:
-    """The reply, and why it ended if it is not whole."""
+def reply(response: Json) -> tuple[Json, str | None]:
     items = response["output"]
     parts = [part for item in items if item["type"] == "message" for part in item["content"]]
-    reply = {
+    message = {
         "role": "assistant",
         "content": "\n".join(part.get("text") or part.get("refusal") or "" for part in parts),
         _ITEMS: items,
     }
     if calls := [item for item in items if item["type"] == "function_call"]:
-        reply["tool_calls"] = [
+        message["tool_calls"] = [
             {
                 "id": call["call_id"],
                 "type": "function",
@@ -47,7 +46,5 @@ def message(response: Json) -> tuple[Json, str | None]:
             }
             for call in calls
         ]
-    if response.get("status") in (None, "completed"):
-        return reply, None
-    reason = (response.get("incomplete_details") or {}).get("reason")
-    return reply, reason if reason in ("max_output_tokens", "content_filter") else "incomplete"
+    reason = inner(response, "incomplete_details").get("reason")
+    return message, reason if reason in ("max_output_tokens", "content_filter") else response.get("status")
