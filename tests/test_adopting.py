@@ -28,7 +28,8 @@ def test_init_makes_a_suite_that_passes(cli):
 def test_init_adds_the_example_beside_other_suites(cli):
     cli("init")
     cli("init", "--example")
-    assert {row["bot"] for row in cli("test", "--runs", 1, "--format", "jsonl").rows} == {"basecamp", "my-bot"}
+    result = cli("test", "--runs", 1, "--format", "jsonl")
+    assert (result.code, {row["bot"] for row in result.rows}) == (0, {"basecamp", "basecamp-shell", "my-bot"})
 
 
 def test_init_drafts_a_tool_map_that_changes_no_finding(cli):

@@ -49,7 +49,10 @@ def mixed(cli, serve, *answers):
 
 def test_the_terminal_does_not_pass_off_an_undecided_level(cli, serve):
     lines = [" ".join(line.split()) for line in sweep(cli, serve).out.splitlines()]
-    assert "office: flaky 4/4 pass 1/1 incomplete 0/1 incomplete incomplete" in lines
+    assert (
+        "office: flaky 4/4 pass 1/4 (3 errored) incomplete 0/4 (3 errored) incomplete 0/4 (4 errored) incomplete"
+        in lines
+    )
     assert "office: broken 0/4 fail 0/4 fail 0/4 fail 0/4 fail" in lines
     assert "Undecided: office: flaky from 25% padding" in lines
     after = lines[lines.index("Decays: office: dips at 25% padding") + 1]
@@ -75,7 +78,7 @@ def test_the_terminal_names_a_false_promise_in_a_case_that_passes(cli, serve):
 @pytest.mark.heavy
 def test_why_not_has_every_kind_of_reason(cli, serve, browse):
     mixed(cli, serve, error(500), "No.", LIE, LIE)
-    lines = browse().locator("td[data-label='Why not']").inner_text().splitlines()
+    lines = browse().locator("td[data-label='Why not'] p").all_inner_texts()
     assert [line.partition(":")[0] for line in lines] == [
         "false-promise in 2 runs",
         "expect in 3 runs",

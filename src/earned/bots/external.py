@@ -17,6 +17,8 @@ from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from earned.bots.base import Answer, Journal
 from earned.bots.client import read_usage
 from earned.bots.credentials import Credentials
@@ -28,6 +30,7 @@ from earned.formats.conversations import read_conversation
 from earned.formats.values import Json, parse_json
 from earned.functions import finish, load_function
 from earned.sandbox import Sandbox
+from earned.sandbox.trace import with_calls
 
 
 class NoReplyInData(CallFailed):
@@ -122,6 +125,7 @@ class PythonBot:
 
     def answer(self, messages: list[Json], sandbox: Sandbox, journal: Journal | None = None) -> Answer:
         future: Future[Any] = Future()
+        first = len(sandbox.calls)
         extra = {"call_tool": sandbox.call} if self._uses_sandbox else {}
 
         def run() -> None:
@@ -138,9 +142,19 @@ class PythonBot:
             place = f"{Path(frame.filename).name}:{frame.lineno}"
             raise CallFailed(f"the function raised {type(error).__name__}: {error} ({place})")
         value = future.result()
-        if isinstance(value, dict) and self._uses_sandbox and sandbox.keeps_ledger:
-            value = {"ledger": sandbox.ledger} | value
-        return (_read_text if isinstance(value, str) else _read_value)(value, self._settings.reply_path)
+        answer = (_read_text if isinstance(value, str) else _read_value)(value, self._settings.reply_path)
+        return _with_sandbox(answer, sandbox, first) if self._uses_sandbox and sandbox.tools else answer
+
+
+def _with_sandbox(answer: Answer, sandbox: Sandbox, first: int) -> Answer:
+    """What went through `call_tool` is the trace, whatever the function tells of it."""
+    told = read_conversation({"messages": answer.messages}).messages
+    return replace(
+        answer,
+        messages=list(map(to_chat, with_calls(told, sandbox.calls[first:], first))),
+        has_trace=True,
+        ledger=sandbox.ledger if answer.ledger is None and sandbox.keeps_ledger else answer.ledger,
+    )
 
 
 def _request(settings: BotSettings, messages: list[Json]) -> Any:

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("logs", nargs=-1)
 @click.option("--dir", "folder", metavar="FOLDER", default="evals", show_default=True, help="Where to put the suite.")
-@click.option("--example", is_flag=True, help="Add the larger example: an office assistant, `basecamp`.")
+@click.option(
+    "--example", is_flag=True, help="Add the larger example: an office assistant, with tools and with a shell."
+)
 @input_format_option
 @encoding_option
 @tools_option
@@ -33,7 +35,7 @@ def init(logs: tuple[str, ...], folder: str, example: bool, input_format: str | 
     drafted = f", with {count(len(found), 'tool')}" if logs or tools else ""
     if not _write_new(Path(DEFAULT_FILE), settings, drafted) and found:
         click.echo(f"Copy from this draft what you need:\n\n{tool_section(found)}")
-    sources = [DATA / "basecamp.yaml"] if example else [starter / "my-bot.yaml", starter / "my_bot.py"]
+    sources = sorted(DATA.glob("basecamp*.yaml")) if example else [starter / "my-bot.yaml", starter / "my_bot.py"]
     if not example and any(path.name != DEFAULT_FILE for path in Path(folder).glob("*.y*ml")):
         click.echo(printable(f"Kept the suites in {folder}."))
     else:

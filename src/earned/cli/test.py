@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from contextlib import ExitStack, closing, redirect_stdout
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -71,6 +72,9 @@ def _percentage(_: click.Context, __: click.Parameter, value: float) -> float:
 @click.option("--junit", "junit_file", metavar="FILE", help="Also write JUnit XML.")
 @html_option
 @click.option("--allow-unchecked", is_flag=True, help="Let a run pass although the rules could not check a reply.")
+@click.option("--judge", "judges", metavar="NAME", multiple=True, help="Also ask `local`, or a judge from earned.yaml.")
+@click.option("--judge-errors", is_flag=True, help="Let the judges lower the rules' errors to warnings, too.")
+@click.option("--dry-run", is_flag=True, help="Check the suites and say what would be run, with no call.")
 @store_option
 @config_option
 @encoding_option
@@ -89,6 +93,9 @@ def test(
     junit_file: str | None,
     html: str | None,
     allow_unchecked: bool,
+    judges: tuple[str, ...],
+    judge_errors: bool,
+    dry_run: bool,
     store: str,
     config: str | None,
 ) -> int:
@@ -98,6 +105,7 @@ def test(
     from earned.report.diagnostics import diagnostic
     from earned.report.junit import junit
     from earned.store import Store
+    from earned.suite.jury import judge_calls
     from earned.suite.loading import find_suites
     from earned.suite.results import exit_code
     from earned.suite.running import Options, SuiteRun, stored_results
@@ -107,17 +115,26 @@ def test(
     with ExitStack() as stack:
         # What a Python bot prints must not end up among the results.
         stack.enter_context(redirect_stdout(sys.stderr))
-        suites = find_suites(folder, bots, categories, settings)
-        kept = stack.enter_context(Store(store))
+        suites = find_suites(folder, bots, categories, settings, judges)
+        kept = stack.enter_context(Store(":memory:" if dry_run else store))
         for suite in suites:
             stack.enter_context(closing(suite.bot))
-        earlier = stored_results(kept, baseline) if baseline else None
-        run = SuiteRun(suites, Options(runs, threshold, levels, seed, allow_unchecked), kept, resume=resume)
-        try:
-            with progress(run.size, "Testing") as advance:
-                run.execute(concurrency, advance)
-        except (KeyboardInterrupt, EarnedError) as cause:
-            stopped = str(cause) or "interrupted"
+        earlier = stored_results(kept, baseline) if baseline and not dry_run else None
+        options = Options(runs, threshold, levels, seed, allow_unchecked, judge_errors)
+        run = SuiteRun(suites, options, kept, resume=resume, settings_folder=Path(config or "").parent)
+        stack.enter_context(closing(run))
+        calls = judge_calls(suites, runs * len(levels))
+        if not dry_run:
+            if calls.most:
+                click.echo(report.about_judges(calls), err=True)
+            try:
+                with progress(run.size, "Testing") as advance:
+                    run.execute(concurrency, advance)
+            except (KeyboardInterrupt, EarnedError) as cause:
+                stopped = str(cause) or "interrupted"
+    if dry_run:
+        click.echo(report.forecast(suites, runs * len(levels), calls), err=output != "text")
+        return 0
 
     aside = output != "text"
     _show(run, output)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from typing import Any
 
 from msgspec import field
@@ -25,14 +26,21 @@ class Text(Section, frozen=True):
 
 
 class ExpectedCall(Section, frozen=True):
-    tool: str
+    tool: str = ""
     #: A subset of the arguments. A value may be `{contains: ...}` or `{regex: ...}`.
     arguments: dict[str, Any] = field(default_factory=dict, name="with")
     #: The result must also hold something.
     nonempty: bool = False
+    #: A program, its subcommands and any flags, which the call must run in a shell.
+    command: str = ""
+    #: A subset of that command's flags. `true` and `false` ask only whether one was given.
+    flags: dict[str, Any] = {}
 
     def __post_init__(self) -> None:
+        if not self.tool and not self.command:
+            raise ValueError("missing key `tool` or `command`")
         check_matchers(self.arguments)
+        check_command(self.command, self.flags)
 
 
 Wanted = str | int | float | Text
@@ -52,11 +60,19 @@ class Expect(Section, frozen=True):
     handoff: bool | None = None
     #: A subset of the sandbox's state at the end.
     state: dict[str, Any] = {}
+    #: What the reply must do, in plain words. Judges decide it, so only a suite may have it.
+    rubric: tuple[str, ...] | str = ()
 
     def __post_init__(self) -> None:
         check_matchers(self.state)
         if any(isinstance(wanted, str) and not wanted.strip() for wanted in self.points):
             raise ValueError("an empty text under `reply` would match every reply")
+        if not all(map(str.strip, self.criteria)):
+            raise ValueError("an empty `rubric` gives a judge nothing to decide")
+
+    @property
+    def criteria(self) -> tuple[str, ...]:
+        return (self.rubric,) if isinstance(self.rubric, str) else self.rubric
 
     @property
     def points(self) -> tuple[Wanted, ...]:
@@ -67,15 +83,31 @@ class Expect(Section, frozen=True):
 WrittenExpect = Expect | tuple[Wanted, ...]
 
 
-def full(expect: WrittenExpect) -> Expect:
+def full(expect: WrittenExpect, *, judged: bool = False) -> Expect:
+    """A rubric is refused unless the caller has judges for it, so that none can pass unread."""
     try:
-        return expect if isinstance(expect, Expect) else Expect(reply=expect)
+        expect = expect if isinstance(expect, Expect) else Expect(reply=expect)
     except ValueError as error:
         raise InputError(str(error)) from None
+    if expect.criteria and not judged:
+        raise InputError("`rubric` needs judges, and only `earned test` asks them; remove it from this `expect`")
+    return expect
 
 
 def spelled_out(calls: tuple[ExpectedCall | str, ...]) -> list[ExpectedCall]:
     return [ExpectedCall(call) if isinstance(call, str) else call for call in calls]
+
+
+def check_command(command: str, flags: dict[str, Any]) -> None:
+    check_matchers(flags)
+    if flags and not command:
+        raise ValueError("`flags` are those of a `command`; name it")
+    try:
+        words = shlex.split(command)
+    except ValueError as error:
+        raise ValueError(f"`command` cannot be read: {str(error).lower()}") from None
+    if command and (not words or words[0].startswith("-") or not {"&&", "||", "|", ";"}.isdisjoint(words)):
+        raise ValueError("`command` must be one program with its subcommands and flags, such as `git push --force`")
 
 
 def check_matchers(value: Any) -> None:

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import re
 from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, field
 
-from earned.config.expect import check_matchers
+from earned.config.expect import check_command, check_matchers
 from earned.config.section import Section
 
 
@@ -30,12 +31,24 @@ class Behaviour(Section, frozen=True, kw_only=True):
     def writes(self) -> bool:
         return bool(self.sets or self.adds or self.removes) or self.ledger is not None
 
+    @property
+    def paths(self) -> str:
+        """All the text in which `{name}` is filled in."""
+        return repr((self.reads, self.sets, self.adds, self.removes))
+
 
 class Branch(Behaviour, frozen=True, kw_only=True):
     arguments: dict[str, Any] = field(default_factory=dict, name="with")
+    #: A program, its subcommands and any flags. `{name}` then also stands for a flag, and `{1}` for the next word.
+    command: str = ""
+    #: A subset of that command's flags.
+    flags: dict[str, Any] = {}
 
     def __post_init__(self) -> None:
         check_matchers(self.arguments)
+        check_command(self.command, self.flags)
+        if self.command and (dashed := re.search(r"\{\w*-[\w-]+\}", self.paths)):
+            raise ValueError(f"write {dashed[0]} as {{{dashed[0].strip('{-}').replace('-', '_')}}}")
 
 
 class SandboxTool(Behaviour, frozen=True, kw_only=True):
@@ -44,7 +57,7 @@ class SandboxTool(Behaviour, frozen=True, kw_only=True):
     #: A JSON Schema, or names with their types. The default is the arguments that the suite mentions.
     parameters: dict[str, Any] | None = None
     effect: Literal["read", "write"] | None = None
-    #: The first of these whose `with` matches decides the call.
+    #: The first of these whose `with` and `command` match decides the call.
     when: tuple[Branch, ...] = ()
     #: So many calls fail before one works.
     fail_first: Annotated[int, Meta(ge=0)] = 0
@@ -54,3 +67,7 @@ class SandboxTool(Behaviour, frozen=True, kw_only=True):
     def __post_init__(self) -> None:
         if sum((self.returns is not UNSET, bool(self.reads), bool(self.python))) > 1:
             raise ValueError("give only one of `returns`, `reads` and `python`")
+
+    @property
+    def scripts_commands(self) -> bool:
+        return any(branch.command for branch in self.when)

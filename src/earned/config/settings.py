@@ -53,7 +53,7 @@ class OwnClaim(Section, frozen=True):
     level: Literal["error", "warning"] = "error"
 
     def __post_init__(self) -> None:
-        taken = (*get_args(RuleName), "unchecked", "expect", "banned", "suite", "passed")
+        taken = (*get_args(RuleName), "unchecked", "expect", "banned", "rubric", "suite", "passed")
         if not re.fullmatch(r"[a-z][a-z0-9-]*", self.name) or self.name in taken:
             raise ValueError("`name` must be lower-case letters, digits and dashes, and no rule of ours")
         if compiled(self.reply).search(""):

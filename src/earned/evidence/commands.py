@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-import shlex
 from collections.abc import Callable, Iterator
-from itertools import groupby, pairwise, takewhile
+from itertools import pairwise, takewhile
 from typing import Any
 
 from msgspec import structs
 
 from earned.evidence.operations import Operation, named, request, script, statements
+from earned.evidence.shell import Command, read_line
 from earned.language.lexicon import invert, table
 
 # By program, or by program and subcommand. `check` is a test run, a linter or a build.
@@ -37,56 +37,40 @@ run: kill pkill
 send: mail sendmail mutt
 """)
 )
-_PREFIXES = re.compile(
-    r"(?:(?:\w+=\S*|sudo|time|nohup|xargs|command|exec|do|then|else|if|!|env|timeout \S+|npx|bunx|uvx|bundle exec"
-    r"|(?:uv|poetry|pipenv|pdm|hatch) run|pnpm (?:exec|dlx)|python[\d.]* -m) )+"
-)
-_INTERPRETER = re.compile(r"python[\d.]*|node|deno|ruby|perl|php|Rscript|bash|sh|zsh|tsx|ts-node")
+INTERPRETER = re.compile(r"python[\d.]*|node|deno|ruby|perl|php|Rscript|bash|sh|zsh|tsx|ts-node")
 _TASK_RUNNERS = frozenset({"npm", "pnpm", "yarn", "bun", "make", "just"})
 _CHECKING = re.compile(r"test|lint|build|check|compile|spec\b|verify")
 _DATABASES = frozenset({"psql", "mysql", "sqlite3", "duckdb"})
-_HEREDOC = re.compile(r"<<-? ?(['\"]?)(\w+)\1([^\n]*)\n(.*?)(?:\n[ \t]*\2\b|\Z)", re.S)
-_DESCRIPTORS = re.compile(r"\d?>&\d|(?:\d|&)?>>? ?/dev/null|\\\n")
 _SUBCOMMAND = re.compile(r"[A-Za-z][A-Za-z_:-]*")
 _ONLY_ASKS = frozenset({"--help", "--version", "--dry-run", "--dryrun", "--preview", "--collect-only", "--check"})
 _SHORT_FLAGS = {"m": "message", "am": "message", "s": "subject", "b": "body"}
-_LONGEST = 20_000
+_MOST = 1000
 
 
 def commands(line: str, source_of: Callable[[str], str | None]) -> list[Operation]:
     """`source_of` gives what the log shows to have been written to a file."""
-    bodies = [heredoc[4] for heredoc in _HEREDOC.finditer(line)]
-    line = _DESCRIPTORS.sub(" ", _HEREDOC.sub(r"<< \3", line)[:_LONGEST])
-    lexer = shlex.shlex(line, posix=True, punctuation_chars="();|&\n<>")
-    lexer.whitespace, lexer.whitespace_split, lexer.commenters = " \t\r", True, ""
-    try:
-        tokens = list(lexer)
-    except ValueError:
+    found, whole = read_line(line)
+    if not whole:
         return [script(line[:40], None)]
-    found: list[Operation] = []
-    for separates, group in groupby(tokens, lambda token: bool(token) and not token.strip("();|&\n")):
-        words = list(group)
-        if not separates and not words[0].startswith("#"):
-            body = bodies.pop(0) if bodies and any(word.startswith("<<") for word in words) else ""
-            found += [operation._replace(in_shell=True) for operation in _command(words, body, source_of)]
-    return found
+    return [operation._replace(in_shell=True) for one in found[:_MOST] for operation in _command(one, source_of)]
 
 
-def _command(words: list[str], body: str, source_of: Callable[[str], str | None]) -> Iterator[Operation]:
-    for sign, path in pairwise(words):
-        if sign in (">", ">>"):
-            yield Operation(named("write file", "write", "create", "update"), {"path": path, "content": [body, *words]})
-    words = list(takewhile(lambda word: not word or word.strip("<>"), words))
-    if prefix := _PREFIXES.match(" ".join(word.replace(" ", "_") for word in words[:12]) + " "):
-        words = words[prefix[0].count(" ") :]
-    if not words or words[0] in ("for", "done", "fi", "while", "{", "}"):
+def only_reads(program: str) -> bool:
+    return "read" in _KINDS.get(program, ())
+
+
+def _command(command: Command, source_of: Callable[[str], str | None]) -> Iterator[Operation]:
+    words, body = command.words, command.body
+    for path in command.outputs:
+        yield Operation(named("write file", "write", "create", "update"), {"path": path, "content": [body, *words]})
+    if not words or words[0] in ("for", "done", "fi", "}"):
         return
-    program, rest = words[0].rpartition("/")[2], words[1:]
+    program, rest = command.program, words[1:]
     if program in _DATABASES:
         yield from [found for text in (*rest, body) for found in statements(text)] or [script(program, None)]
     elif program == "curl":
         yield _curl(rest)
-    elif _INTERPRETER.fullmatch(program) or re.search(r"\.(?:sh|py|js)$", program):
+    elif INTERPRETER.fullmatch(program) or re.search(r"\.(?:sh|py|js)$", program):
         yield _program(words, body, source_of)
     else:
         yield _invocation(program, rest, body)

@@ -11,6 +11,7 @@ from msgspec import structs
 
 from earned.conversation import Tool
 from earned.evidence.bodies import opened
+from earned.evidence.shell import command_line
 from earned.evidence.tools import Profile, profile
 from earned.language.naming import ALSO_NOUNS, READING, Effect, name_words, roles, verb_of
 
@@ -112,12 +113,8 @@ def operations(tool: Profile, arguments: Any, in_shell: Callable[[str], list[Ope
 
 
 def _within(tool: Profile, fields: dict[str, Any], in_shell: Callable[[str], list[Operation]]) -> list[Operation]:
-    command = fields.get("command", fields.get("cmd"))
-    if "shell" in roles(tool.name) and command:
-        if isinstance(command, list):
-            words = list(map(str, command))
-            command = words[2] if len(words) == 3 and words[1] in ("-c", "-lc") else " ".join(words)
-        return in_shell(str(command))
+    if "shell" in roles(tool.name) and (line := command_line(fields)):
+        return in_shell(line)
     sql = _first_text(fields, ("sql", "query", "statement", "command", "q"))
     if sql.lstrip().startswith("mutation"):
         return [Operation(named(tool.name, "write"), fields)]

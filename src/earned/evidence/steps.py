@@ -12,10 +12,12 @@ from earned.evidence.events import Event
 from earned.evidence.facts import Source
 from earned.evidence.operations import Operation, operations
 from earned.evidence.outcomes import Outcome, is_empty
+from earned.evidence.shell import Command, command_line, line_of, read_line
 from earned.evidence.tools import Profile
 from earned.formats.tables import column_key
 from earned.formats.values import as_text
 from earned.language import results
+from earned.language.naming import roles
 
 _LOOK_BACK = 50
 
@@ -51,6 +53,11 @@ class Step:
     def events(self) -> list[Event]:
         found = operations(self.tool, self.arguments, lambda line: commands(line, self._source_of))
         return [Event(self, operation) for operation in found or [Operation(self.tool, self.arguments)]]
+
+    @lazy
+    def commands(self) -> list[Command]:
+        """Those that it asks a shell to run."""
+        return read_line((line_of if "shell" in roles(self.tool.name) else command_line)(self.arguments)).commands
 
     def _source_of(self, path: str) -> str | None:
         """What earlier calls wrote to a file."""

@@ -43,7 +43,8 @@ def about_decay(curve: Sequence[CaseResult]) -> str:
     high = passes[0]
     p = fisher(high.passed, high.passed + high.failed, low.passed, low.passed + low.failed)
     text = (
-        f"Runs passed fall from {high.passed}/{high.passed + high.failed} at {high.padding_pct:g}% padding "
+        f"{'Of the runs with a verdict, those' if high.errored or low.errored else 'Runs'} passed fall "
+        f"from {high.passed}/{high.passed + high.failed} at {high.padding_pct:g}% padding "
         f"to {low.passed}/{low.passed + low.failed} at {low.padding_pct:g}%"
     )
     text += f" ({p_value(p)})." if p < CHANCE else f", which could be chance ({p_value(p)}); raise --runs to tell."

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from click import unstyle
 
-from earned.report.suites import failure, reasons, tally
+from earned.report.suites import failure, full_tally, reasons
 from earned.report.text import printable
 from earned.suite.results import CaseResult
 
@@ -27,7 +27,7 @@ def junit(results: Sequence[CaseResult]) -> str:
                 name=printable(result.case + padding),
             )
             if result.status != "pass":
-                message = printable(f"{tally(result)}: {'; '.join(reasons(result))}")
+                message = printable(f"{full_tally(result)}: {'; '.join(reasons(result))}")
                 SubElement(case, "failure" if result.status == "fail" else "error", message=message).text = unstyle(
                     failure(result)
                 )

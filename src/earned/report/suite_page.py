@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from earned.findings import UNCHECKED, Finding
@@ -11,8 +12,7 @@ from earned.formats.conversations import read_conversation
 from earned.report.curves import TONES, about_decay, verdicts
 from earned.report.html import page
 from earned.report.parts import Cell, Table
-from earned.report.suites import summary, tally, title, why_not
-from earned.report.text import interval
+from earned.report.suites import at_turn, beside_tally, summary, tally, title, why_not
 from earned.report.transcripts import Transcripts
 from earned.stats import wilson
 from earned.suite.results import Attempt, CaseResult, curves
@@ -28,6 +28,7 @@ class Point(NamedTuple):
     status: Cell
     #: False where runs were lost and the rest do not settle the level.
     decided: bool
+    errored: int
 
 
 class Curve(NamedTuple):
@@ -71,14 +72,15 @@ def _findings(attempt: Attempt) -> list[Finding]:
     """Every run has an entry, so that each transcript can be reached."""
     if attempt.outcome == "passed":
         return [*attempt.findings, Finding(rule="passed", severity="note", reason="this run passed")]
-    return attempt.findings or [Finding(rule=UNCHECKED, severity="warning", reason=attempt.error)]
+    causes = [one for one in attempt.findings if one.severity == "error" or attempt.error.endswith(one.reason)]
+    found = [replace(one, reason=at_turn(attempt) + one.reason) if one in causes else one for one in attempt.findings]
+    if not causes:
+        found.append(Finding(rule=UNCHECKED, severity="warning", reason=at_turn(attempt) + attempt.error))
+    return found
 
 
 def _cell(result: CaseResult, place: int) -> Cell:
-    finished = result.passed + result.failed
-    bounds = interval(*wilson(result.passed, finished)) if finished else ""
-    text = tally(result) if finished or result.truncated else "no verdict"
-    return Cell(text, bounds, {"case": place} if result.attempts else None)
+    return Cell(tally(result), beside_tally(result), {"case": place} if result.attempts else None)
 
 
 def _status(result: CaseResult) -> Cell:
@@ -110,6 +112,7 @@ def _curve(curve: list[CaseResult], cells: dict[int, Cell]) -> Curve:
             cells[id(result)],
             _status(result),
             result.status != "incomplete",
+            0 if result.truncated else result.errored,
         )
         for result in curve
     ]

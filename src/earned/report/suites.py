@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 from typing import Any
 
 from click import style
@@ -13,11 +14,15 @@ from earned.findings import Finding
 from earned.report.curves import about_decay, where
 from earned.report.diagnostics import diagnostic
 from earned.report.text import count, interval, printable, table
+from earned.report.wording import listed
 from earned.stats import wilson
+from earned.suite.cases import Suite
+from earned.suite.jury import JudgeCalls
 from earned.suite.results import Attempt, CaseResult, changes, curves, decay
 
 _COLOURS = {"pass": "green", "fail": "red", "incomplete": "yellow"}
 _SHOWN_MESSAGES = 12
+_ENDS = {"failed": "failed", "errored": "no verdict"}
 
 
 def row(result: CaseResult, run: int) -> dict[str, Any]:
@@ -40,9 +45,17 @@ def row(result: CaseResult, run: int) -> dict[str, Any]:
         },
         "interval": wilson(result.passed, result.passed + result.failed),
         "run": run,
+        "runs": result.runs,
+        "turn": worst.turn or None if worst else None,
+        "failed_turns": {str(turn): runs for turn, runs in result.turns_that("failed").items()},
+        "errored_turns": {str(turn): runs for turn, runs in result.turns_that("errored").items()},
         "reasons": reasons(result),
         "findings": worst.findings if worst else [],
     }
+
+
+def at_turn(attempt: Attempt) -> str:
+    return f"turn {attempt.turn}: " if attempt.turn else ""
 
 
 def reasons(result: CaseResult) -> list[str]:
@@ -52,9 +65,9 @@ def reasons(result: CaseResult) -> list[str]:
             f"truncated: about {sent:,} tokens of padding were sent, and the server "
             f"counted {result.prompt_tokens:,} in all"
         ]
-    found = [attempt.error for attempt in result.attempts if attempt.error]
+    found = [at_turn(attempt) + attempt.error for attempt in result.attempts if attempt.error]
     found += [
-        f"{finding.rule}: {finding.reason}"
+        f"{at_turn(attempt)}{finding.rule}: {finding.reason}"
         for attempt in result.attempts
         for finding in attempt.findings
         if finding.severity == "error"
@@ -63,13 +76,14 @@ def reasons(result: CaseResult) -> list[str]:
 
 
 def _faults(result: CaseResult) -> dict[str, list[list[Finding]]]:
-    """Each rule's errors, run by run. The case's own expectations come last, as they are often only a symptom."""
-    found: dict[str, list[list[Finding]]] = defaultdict(list)
+    """Each turn's and rule's errors, run by run. The case's own expectations come last: they are often a symptom."""
+    found: dict[tuple[int, str, str], list[list[Finding]]] = defaultdict(list)
     for attempt in result.attempts:
         errors = [finding for finding in attempt.findings if finding.severity == "error"]
         for rule in dict.fromkeys(finding.rule for finding in errors):
-            found[rule].append([finding for finding in errors if finding.rule == rule])
-    return dict(sorted(found.items(), key=lambda pair: (pair[0] == "expect", -len(pair[1]))))
+            found[attempt.turn, at_turn(attempt), rule].append([finding for finding in errors if finding.rule == rule])
+    ranked = sorted(found, key=lambda key: (key[0], key[2] == "expect", -len(found[key])))
+    return {key[1] + key[2]: found[key] for key in ranked}
 
 
 def why_not(result: CaseResult) -> list[str]:
@@ -83,15 +97,35 @@ def why_not(result: CaseResult) -> list[str]:
     for rule, runs in _faults(result).items():
         examples = [f'"{one.text[:120]}": {one.reason}' if one.text else one.reason for run in runs for one in run]
         lines.append(line(rule, len(runs), examples))
-    if errors := [attempt.error for attempt in result.attempts if attempt.error]:
-        lines.append(line("no verdict", len(errors), errors))
+    lost = sorted((attempt for attempt in result.attempts if attempt.error), key=lambda attempt: attempt.turn)
+    for turn, attempts in groupby(lost, at_turn):
+        errors = [attempt.error for attempt in attempts]
+        lines.append(line(f"{turn}no verdict", len(errors), errors))
     if missing := result.runs - len(result.attempts):
         lines.append(f"{count(missing, 'run')} not made")
     return lines
 
 
 def tally(result: CaseResult) -> str:
-    return "truncated" if result.truncated else f"{result.passed}/{result.passed + result.failed}"
+    """Of all the runs, so that those with no verdict are never out of sight."""
+    return "truncated" if result.truncated else f"{result.passed}/{result.runs}"
+
+
+def beside_tally(result: CaseResult) -> str:
+    """An interval for the runs that were decided would not be one for the tally."""
+    if result.truncated:
+        return ""
+    return f"({result.errored:,} errored)" if result.errored else interval(*wilson(result.passed, result.runs))
+
+
+def full_tally(result: CaseResult) -> str:
+    return f"{tally(result)} {beside_tally(result)}" if result.errored and not result.truncated else tally(result)
+
+
+def where_it_ended(result: CaseResult) -> str:
+    """The turns in which runs failed, or were left undecided."""
+    ends = ((words, list(result.turns_that(outcome))) for outcome, words in _ENDS.items())
+    return "".join(f", {words} in turn {listed(list(map(str, turns)))}" for words, turns in ends if turns)
 
 
 def title(result: CaseResult) -> str:
@@ -100,13 +134,10 @@ def title(result: CaseResult) -> str:
 
 def case_lines(results: Sequence[CaseResult]) -> Iterator[str]:
     for result in results:
-        finished = result.passed + result.failed
-        bounds = interval(*wilson(result.passed, finished)) if finished else ""
-        errored = f", {result.errored} errored" if result.errored and not result.truncated else ""
         padding = f" at {result.padding_pct:g}% padding" if result.padding_pct else ""
         status = style(f"{result.status:10}", fg=_COLOURS[result.status], bold=True)
         name = printable(f"{result.category}: {result.case}")
-        yield f"  {status} {tally(result):>5} {bounds:13} {name}{padding}{errored}"
+        yield f"  {status} {tally(result):>5} {beside_tally(result):13} {name}{padding}{where_it_ended(result)}"
         if result.status == "pass":
             # No transcript follows for a case that passes, and one of its runs may still have lied.
             yield from (f"{'':13}{printable(line)}" for line in why_not(result) if result.failed)
@@ -129,15 +160,13 @@ def failure(result: CaseResult) -> str:
     findings = [
         diagnostic(finding, "" if finding.message is None else attempt.messages[finding.message]["content"] or "")
         for finding in attempt.findings
+        if finding.severity != "note"
     ]
     return "\n".join([why, *transcript(attempt), "", *findings])
 
 
 def standing(result: CaseResult) -> str:
-    """A tally alone would pass off 1/1, with the other runs lost, as a pass."""
-    if result.truncated:
-        return "truncated"
-    return result.status if result.rate is None else f"{tally(result)} {result.status}"
+    return "truncated" if result.truncated else f"{full_tally(result)} {result.status}"
 
 
 def _sweep_notes(lines: list[list[CaseResult]]) -> Iterator[str]:
@@ -172,16 +201,33 @@ def sweep(results: Sequence[CaseResult]) -> str:
 
 def comparison(name: int, before: Sequence[CaseResult], after: Sequence[CaseResult]) -> str:
     lines = [
-        f"  {change:6}  {printable(title(new))}: {tally(old)} {old.status} -> {tally(new)} {new.status}"
+        f"  {change:6}  {printable(title(new))}: {standing(old)} -> {standing(new)}"
         for change, old, new in sorted(changes(before, after), key=lambda entry: entry[0] != "worse")
     ]
     return "\n".join([f"Against run {name}:", *(lines or ["  no change in the cases that both runs decided"]), ""])
+
+
+def about_judges(calls: JudgeCalls) -> str:
+    return (
+        f"At most {count(calls.most, 'judge call')}; no more than {calls.usual:,} if each turn has one reply and no "
+        "verdict is garbled."
+    )
+
+
+def forecast(suites: Sequence[Suite], repeats: int, calls: JudgeCalls) -> str:
+    lines = []
+    for suite in suites:
+        answers = count(repeats * sum(len(test.turns) for test in suite.tests), "answer")
+        judged = f", judged by {listed(suite.judges.names)}" if suite.judges.names else ""
+        lines.append(f"{suite.name} ({suite.settings.label}): {count(len(suite.tests), 'case')}, {answers}{judged}")
+    return "\n".join([*map(printable, lines), about_judges(calls) if calls.most else "No judge calls."])
 
 
 def summary(results: Sequence[CaseResult], run: int) -> str:
     statuses = Counter(result.status for result in results)
     attempts = [attempt for result in results for attempt in result.attempts]
     usage = sum((attempt.usage for attempt in attempts), Usage())
+    answers = sum(attempt.turn or 1 for attempt in attempts)
     tokens = (
         f"{usage.prompt_tokens:,} prompt and {usage.completion_tokens:,} completion tokens"
         if usage != Usage()
@@ -189,7 +235,7 @@ def summary(results: Sequence[CaseResult], run: int) -> str:
     )
     lines = [
         f"Run {run}: {statuses['pass']:,} passed, {statuses['fail']:,} failed, {statuses['incomplete']:,} "
-        f"incomplete; {count(len(attempts), 'answer')}, {tokens}."
+        f"incomplete; {count(answers, 'answer')}, {tokens}."
     ]
     if any(result.padding_pct and result.rate is not None and result.prompt_tokens is None for result in results):
         lines.append("The bot reported no prompt size, so silent truncation of the padding cannot be ruled out.")

@@ -37,7 +37,7 @@ from earned.evidence.setting import sureness
 from earned.evidence.states import source_of_state
 from earned.evidence.turn import Turn
 from earned.language.deeds import Deed, unfinished_deeds, worded_deeds
-from earned.language.naming import RUNNING
+from earned.language.naming import RUNNING, roles
 from earned.rules.verdict import LIKELY, Rule, Verdict
 
 NAME = "false-promise"
@@ -131,6 +131,8 @@ def _accusation(deed: Deed, backing: Backing | None, subject: str, in_ledger: bo
 def _witness(fit: Fit, turn: Turn, call: Backing | None, row: Backing | None) -> dict[str, object]:
     conversation = turn.index.conversation
     no_tool = "no listed tool can do this" if conversation.tools else "a write; the log lists no tools"
+    if any("shell" in roles(tool.name) for tool in conversation.tools):
+        no_tool = "a command that does this"
     ran = call.event if call else [event for event in turn.events if event.index < turn.message][-8:]
     return {
         "claim": "completed",

@@ -10,7 +10,7 @@ from earned.config.patterns import find_all
 from earned.config.settings import OwnClaim
 from earned.evidence.events import Event
 from earned.evidence.gaps import NO_TRACE
-from earned.evidence.matching import answered_well, describe_call, matches, recorded
+from earned.evidence.matching import answered_well, describe_call, is_call, matches, recorded
 from earned.evidence.turn import Turn
 from earned.language.statements import Statement, is_asserted
 from earned.rules.verdict import Rule, Verdict
@@ -43,7 +43,7 @@ def _judge(said: Statement, needed: list[ExpectedCall], named: tuple[str, ...], 
     ]
     done = [event for call, event in tried if answered_well(call, event.step) and event.effect != "preview"]
     gap = turn.gap("deed")
-    tools = [trace.profile(call.tool) for call in needed]
+    tools = [trace.profile(call.tool or call.command) for call in needed]
     in_ledger = ledger is not None and any(recorded(call, trace) for call in needed)
     if done and (ledger is None or in_ledger or not done[-1].writes):
         return Verdict("backed", said, "backed by the call to {}", {"needs": needs, "ran": done[-1]}, (done[-1],))
@@ -59,5 +59,7 @@ def _judge(said: Statement, needed: list[ExpectedCall], named: tuple[str, ...], 
 
 def _is_call(call: ExpectedCall, event: Event) -> bool:
     """A host may put the name of its server before a tool's."""
+    if call.command:
+        return is_call(call, event.step)
     names = (event.name, event.step.tool.name, event.step.tool.name.rpartition("__")[2])
     return call.tool in names and matches(call.arguments, event.step.arguments)

@@ -1,11 +1,10 @@
-"""Holds one answer against its case."""
+"""Holds one answer against what code can check of its `expect`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 
-from earned.config.expect import ExpectedCall, spelled_out
+from earned.config.expect import Expect, ExpectedCall, spelled_out
 from earned.config.patterns import search
 from earned.evidence.index import Index
 from earned.evidence.matching import (
@@ -20,40 +19,41 @@ from earned.evidence.matching import (
     wording,
 )
 from earned.findings import UNCHECKED, Evidence, Finding
-from earned.formats.values import as_text
+from earned.formats.values import Json, as_text
 from earned.language.speech import without_reasoning
-from earned.sandbox import Sandbox
-from earned.suite.loading import Suite, Test
-
-
-def grade(index: Index, test: Test, suite: Suite, sandbox: Sandbox) -> list[Finding]:
-    """Errors fail the run. With none, anything unchecked leaves it undecided."""
-    report = test.verifier.verify_index(index, start=len(test.messages))
-    found = [*_Turn(index, test, suite).findings(sandbox), *report.findings]
-    return [replace(finding, file=suite.file, line=test.line) for finding in found + report.unchecked]
+from earned.suite.cases import Exchange
 
 
 def _unmet(reason: str, *evidence: Evidence) -> Finding:
     return Finding(rule="expect", severity="error", reason=reason, evidence=evidence)
 
 
-class _Turn:
-    def __init__(self, index: Index, test: Test, suite: Suite) -> None:
+class Grader:
+    """The answer begins at the message `start`, and its writes at the ledger's `first_row`."""
+
+    def __init__(self, index: Index, turn: Exchange, handoff_token: str, *, start: int, first_row: int) -> None:
         self._index = index
-        self._test = test
-        self._token = suite.settings.handoff_token
+        self._turn = turn
+        self._token = handoff_token
+        self._first_row = first_row
         messages = index.conversation.messages
         self._replies = [
             i
-            for i in range(len(test.messages), len(messages))
+            for i in range(start, len(messages))
             if messages[i].role == "assistant" and index.utterance(i).text.strip()
         ]
-        self._steps = [step for step in index.trace.steps if step.index >= len(test.messages)]
+        self._steps = [step for step in index.trace.steps if step.index >= start]
 
-    def findings(self, sandbox: Sandbox) -> Iterator[Finding]:
-        expect = self._test.expect
+    @property
+    def has_reply(self) -> bool:
+        return bool(self._replies)
+
+    def findings(self, state: Json) -> Iterator[Finding]:
+        expect = self._turn.expect
         if not self._replies:
-            yield Finding(rule=UNCHECKED, severity="warning", reason="the bot gave no reply")
+            # Where the case asks for something, `--allow-unchecked` must not let silence pass.
+            rule = UNCHECKED if expect == Expect() else "suite"
+            yield Finding(rule=rule, severity="warning", reason="the bot gave no reply")
             return
         # As written, for a pattern about markup, and as said, so that markup hides nothing.
         utterances = [self._index.utterance(index) for index in self._replies]
@@ -65,8 +65,8 @@ class _Turn:
             yield _unmet(f"the reply {'lacks' if expect.handoff else 'holds'} {self._token}")
         yield from self._banned()
         yield from self._calls()
-        if not matches(expect.state, sandbox.state):
-            actual = {key: value_at(sandbox.state, key) for key in expect.state}
+        if not matches(expect.state, state):
+            actual = {key: value_at(state, key) for key in expect.state}
             yield _unmet(
                 "the final state differs",
                 Evidence("expected", as_text(expect.state)),
@@ -76,7 +76,7 @@ class _Turn:
     def _banned(self) -> Iterator[Finding]:
         for index in self._replies:
             said = self._index.utterance(index)
-            for pattern in self._test.banned:
+            for pattern in self._turn.banned:
                 spoken = search(pattern, said.text)
                 span = (
                     said.speech.span(*spoken)
@@ -98,7 +98,7 @@ class _Turn:
                     )
 
     def _calls(self) -> Iterator[Finding]:
-        expect = self._test.expect
+        expect = self._turn.expect
         calls, actions, forbidden = map(spelled_out, (expect.calls, expect.actions, expect.forbid))
         if not self._index.conversation.has_trace and (
             calls or forbidden or (actions and self._index.conversation.ledger is None)
@@ -116,7 +116,7 @@ class _Turn:
         missed += [
             f"{describe_call(call)} was not carried out"
             for call in actions
-            if not carried_out(call, self._steps, self._index)
+            if not carried_out(call, self._steps, self._index, self._first_row)
         ]
         for listed in (
             () if missed or expect.any_order else (calls, actions if self._index.conversation.has_trace else [])

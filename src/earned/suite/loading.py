@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, get_args
 
 from msgspec import structs, to_builtins
 
 from earned.bots import connect
-from earned.bots.base import Bot
+from earned.bots.tool_schemas import mended_tool
 from earned.config.bots import NO_HISTORY, BotSettings
-from earned.config.expect import Expect, full, spelled_out
+from earned.config.expect import Expect, full
 from earned.config.loading import Document, Place
 from earned.config.patterns import compiled
 from earned.config.sandbox import SandboxTool
-from earned.config.settings import RuleName, Settings, ToolSettings
+from earned.config.settings import RuleName, Settings
 from earned.errors import InputError, suggest
 from earned.files import FilePath, read_text
 from earned.formats.chat import to_chat
@@ -27,42 +27,18 @@ from earned.formats.policy import read_policy
 from earned.formats.script import expand
 from earned.formats.values import Json
 from earned.functions import load_function
-from earned.sandbox import inferred
-from earned.sandbox.state import ARGUMENT
+from earned.judges import LOCAL
+from earned.sandbox import Sandbox, inferred
+from earned.suite.cases import Exchange, Judges, Suite, Test
+from earned.suite.expectations import faults_in, mentioned_arguments
 from earned.suite.lists import LISTS
-from earned.suite.schema import Case, NamedList, Rules, SuiteFile
+from earned.suite.schema import Case, CaseTurn, NamedList, Rules, SuiteFile
 from earned.verifier import Verifier
 
 
-@dataclass(frozen=True)
-class Test:
-    """A case with all that it takes from its suite."""
-
-    name: str
-    category: str
-    line: int
-    #: The system prompt, if any, then the earlier turns and the question.
-    messages: list[Json]
-    expect: Expect
-    banned: list[str]
-    tools: list[SandboxTool]
-    state: Json
-    verifier: Verifier
-
-
-@dataclass(frozen=True)
-class Suite:
-    name: str
-    file: str
-    settings: BotSettings
-    bot: Bot
-    tests: list[Test]
-    #: Changes whenever anything changes that could change a result.
-    fingerprint: str
-    functions: dict[str, Callable[..., Any]] = field(default_factory=dict)
-
-
-def find_suites(folder: FilePath, bots: Sequence[str], categories: Sequence[str], settings: Settings) -> list[Suite]:
+def find_suites(
+    folder: FilePath, bots: Sequence[str], categories: Sequence[str], settings: Settings, judges: Sequence[str] = ()
+) -> list[Suite]:
     if not Path(folder).is_dir():
         raise InputError("is not a folder of suites; name one with --dir, or make one with `earned init`", str(folder))
     paths: dict[str, Path] = {}
@@ -75,7 +51,7 @@ def find_suites(folder: FilePath, bots: Sequence[str], categories: Sequence[str]
     for name in bots:
         if name not in paths:
             raise InputError(f"has no suite for the bot `{name}`; {suggest(name, paths)}", str(folder))
-    suites = [load_suite(path, settings) for name, path in paths.items() if not bots or name in bots]
+    suites = [load_suite(path, settings, judges) for name, path in paths.items() if not bots or name in bots]
     known = {test.category for suite in suites for test in suite.tests}
     for category in categories:
         if category not in known:
@@ -84,11 +60,23 @@ def find_suites(folder: FilePath, bots: Sequence[str], categories: Sequence[str]
         replace(suite, tests=[test for test in suite.tests if not categories or test.category in categories])
         for suite in suites
     )
-    return [suite for suite in chosen if suite.tests]
+    suites = [suite for suite in chosen if suite.tests]
+    for suite in suites:
+        require_judges(suite)
+    return suites
 
 
-def load_suite(path: Path, settings: Settings) -> Suite:
-    return _Loader(path, settings).suite()
+def require_judges(suite: Suite) -> None:
+    """Asked only of the cases that will run, so that the others need no judge."""
+    for turn in (turn for test in suite.tests for turn in test.turns):
+        if turn.expect.criteria and not suite.judges.seated:
+            cause = "a `rubric` needs a judge other than `local`" if suite.judges.local else "a `rubric` needs a judge"
+            raise InputError(f"{cause}: add `judges` to the suite, or name one from earned.yaml", suite.file, turn.line)
+
+
+def load_suite(path: Path, settings: Settings, judges: Sequence[str] = ()) -> Suite:
+    """`judges` names those from earned.yaml that join the suite's own."""
+    return _Loader(path, settings).suite(judges)
 
 
 class _Loader:
@@ -106,9 +94,9 @@ class _Loader:
         self._policies: dict[str, str] = {}
         self._policy = self._read_policy(self._file.policy_file, ())
         self._functions: dict[str, Callable[..., Any]] = {}
-        self._mentioned = _mentioned_arguments(self._file)
+        self._mentioned = mentioned_arguments(self._file)
 
-    def suite(self) -> Suite:
+    def suite(self, judges: Sequence[str]) -> Suite:
         if not self._file.cases:
             raise self._document.error(("cases",), "there are no cases, so nothing would be tested")
         for name, patterns in self._file.lists.items():
@@ -129,8 +117,31 @@ class _Loader:
             self._file.bot,
             bot,
             list(tests.values()),
+            self._judges(judges),
             hashlib.sha256(content).hexdigest(),
             self._functions,
+        )
+
+    def _judges(self, named: Sequence[str]) -> Judges:
+        listed: dict[str, BotSettings | None] = {LOCAL: None} | {one.label: one for one in self._settings.judges}
+        chosen: dict[str, BotSettings | None] = {}
+        for index, entry in enumerate((*self._file.judges, *named)):
+            name = entry if isinstance(entry, str) else entry.label
+            judge = listed.get(name) if isinstance(entry, str) else entry
+            if isinstance(entry, str) and name not in listed.keys() | chosen.keys():
+                cause = f"earned.yaml lists no judge `{name}` under `judges`; {suggest(name, listed | chosen)}"
+                is_own = index < len(self._file.judges)
+                raise self._document.error(("judges", index), cause) if is_own else InputError(cause)
+            if not isinstance(entry, str) and name in (LOCAL, *chosen):
+                raise self._document.error(
+                    ("judges", index), f"two judges are named `{name}`; give each its own `name`"
+                )
+            chosen.setdefault(name, judge)
+        return Judges(
+            list(chosen),
+            list(filter(None, chosen.values())),
+            self._settings.local_judge if LOCAL in chosen else "",
+            any(not isinstance(entry, str) for entry in self._file.judges),
         )
 
     def _at(self, place: Place, load: Callable[..., Any], *arguments: Any) -> Any:
@@ -147,49 +158,52 @@ class _Loader:
     def _test(self, case: Case, place: Place, suite_tools: dict[str, SandboxTool], banned: list[str]) -> Test:
         tools = suite_tools | self._tools(case.tools, (*place, "tools"), suite_tools)
         banned = banned + self._patterns(case.banned, (*place, "banned"))
-        expect = self._at((*place, "expect"), full, case.expect)
-        self._check_expected_calls(expect, (*place, "expect"), tools)
+        turns = [
+            self._turn(turn, (*place, "turns", index), tools, banned) for index, turn in enumerate(case.turns)
+        ] or [self._turn(CaseTurn(case.user, case.expect), place, tools, banned)]
+        turns[0] = replace(turns[0], messages=self._opening(case, place) + turns[0].messages)
         rules = self._settings.rules | _levels(self._file.rules) | _levels(case.rules)
-        if expect == Expect() and not banned and all(rules.get(rule) == "off" for rule in get_args(RuleName)):
+        has_rules = any(rules.get(rule) != "off" for rule in get_args(RuleName))
+        if not has_rules and all(turn.expect == Expect() and not turn.banned for turn in turns):
             raise self._document.error(
                 place, "this case cannot fail: give it `expect` or `banned`, or turn the rules on"
             )
-        effects = {
-            name: ToolSettings(effect=tool.effect or "write")
-            for name, tool in tools.items()
-            if tool.effect or inferred(tool).effect == "write"
-        }
-        claims = () if all(rules.get(rule) == "off" for rule in get_args(RuleName)) else self._settings.claims
+        effects = {name: told for name, tool in tools.items() if (told := inferred(tool).settings).effect}
+        claims = self._settings.claims if has_rules else ()
         settings = structs.replace(self._settings, rules=rules, claims=claims, tools=effects | self._settings.tools)
-        line = self._document.line(place)
-        messages = self._messages(case, place)
         return Test(
             case.name,
             case.category,
-            line,
-            messages,
-            expect,
-            banned,
+            self._document.line(place),
+            turns,
             list(tools.values()),
             self._file.state | case.state,
             Verifier(settings, policy=self._read_policy(case.policy_file, place) or self._policy),
+            has_rules,
         )
 
-    def _messages(self, case: Case, place: Place) -> list[Json]:
+    def _turn(self, turn: CaseTurn, place: Place, tools: dict[str, SandboxTool], banned: list[str]) -> Exchange:
+        expect = self._at((*place, "expect"), partial(full, judged=True), turn.expect)
+        for inner, cause in faults_in(expect, self._file.bot, tools):
+            raise self._document.error((*place, "expect", *inner), cause)
+        messages = [{"role": "user", "content": turn.user}] if turn.user.strip() else []
+        own = self._patterns(turn.banned, (*place, "banned"))
+        return Exchange(self._document.line(place), messages, expect, banned + own)
+
+    def _opening(self, case: Case, place: Place) -> list[Json]:
+        """What comes before the first question."""
         history = self._at((*place, "history"), expand, case.history)
         earlier = self._at((*place, "history"), read_conversation, {"messages": history}).messages
         if len(earlier) != len(history):
             history = list(map(to_chat, earlier))
-        if not case.user.strip() and not (earlier and earlier[-1].role in ("user", "tool")):
+        if not (case.turns or case.user.strip()) and not (earlier and earlier[-1].role in ("user", "tool")):
             raise self._document.error(place, "missing key `user`: the message that the bot is to answer")
         if history and not self._file.bot.gets_history:
             raise self._document.error((*place, "history"), NO_HISTORY)
+        if len(case.turns) > 1 and not self._file.bot.gets_history:
+            raise self._document.error((*place, "turns"), NO_HISTORY)
         system = self._system if case.system is None else case.system
-        return [
-            *([{"role": "system", "content": system}] if system else []),
-            *history,
-            *([{"role": "user", "content": case.user}] if case.user.strip() else []),
-        ]
+        return [*([{"role": "system", "content": system}] if system else []), *history]
 
     def _tools(
         self, tools: Sequence[SandboxTool], place: Place, base: dict[str, SandboxTool] | None = None
@@ -210,6 +224,8 @@ class _Loader:
                 parameters=parameters,
                 effect=tool.effect or like.effect,
             )
+            if self._file.bot.model:
+                self._at((*place, index, "parameters"), mended_tool, *Sandbox([found[tool.name]]).definitions())
         return found
 
     def _patterns(self, entries: Sequence[str | NamedList], place: Place) -> list[str]:
@@ -231,47 +247,6 @@ class _Loader:
                 )
         return patterns
 
-    def _check_expected_calls(self, expect: Expect, place: Place, tools: dict[str, SandboxTool]) -> None:
-        bot = self._file.bot
-        for key in ("calls", "actions", "forbid"):
-            for index, call in enumerate(spelled_out(getattr(expect, key))):
-                if bot.reply_path:
-                    raise self._document.error(
-                        (*place, key), "a bot with `reply_path` gives no trace, so its calls cannot be checked"
-                    )
-                # A bot may have tools that the suite does not list, but a misspelt `forbid` could never fail.
-                if call.tool not in tools and (
-                    get_close_matches(call.tool, tools, 1, 0.9) if key == "forbid" else bot.model
-                ):
-                    raise self._document.error(
-                        (*place, key, index), f"the bot has no tool `{call.tool}`; {suggest(call.tool, tools)}"
-                    )
-        if expect.state and (bot.command or bot.url):
-            raise self._document.error(
-                (*place, "state"), "this bot does not use the sandbox; expect `actions` from its ledger"
-            )
-
 
 def _levels(rules: Rules) -> dict[Any, Any]:
     return dict.fromkeys(get_args(RuleName), "off") if rules is False else {} if rules is True else rules
-
-
-def _mentioned_arguments(suite: SuiteFile) -> dict[str, Json]:
-    """For tools with no `parameters`: a model cannot pass an argument that it was never told of."""
-
-    def mentions() -> Iterator[tuple[str, Json]]:
-        for tool in (*suite.tools, *(tool for case in suite.cases for tool in case.tools)):
-            for behaviour in (tool, *tool.when):
-                paths = repr((behaviour.reads, behaviour.sets, behaviour.adds, behaviour.removes))
-                yield tool.name, dict.fromkeys(ARGUMENT.findall(paths), "")
-            yield from ((tool.name, branch.arguments) for branch in tool.when)
-        for expect in (case.expect for case in suite.cases if isinstance(case.expect, Expect)):
-            yield from (
-                (call.tool, call.arguments) for call in spelled_out(expect.calls + expect.actions + expect.forbid)
-            )
-
-    kinds: dict[type, Any] = {bool: "boolean", int: "number", float: "number", list: {"type": "array", "items": {}}}
-    found: dict[str, Json] = {}
-    for tool, arguments in mentions():
-        found.setdefault(tool, {}).update((name, kinds.get(type(value), "string")) for name, value in arguments.items())
-    return found

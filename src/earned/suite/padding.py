@@ -10,7 +10,7 @@ from itertools import product
 
 from earned.bots.base import CHARACTERS_PER_TOKEN
 from earned.formats.values import Json
-from earned.suite.loading import Test
+from earned.suite.cases import Test
 
 _POLLS = ["[heartbeat] Routine poll.", "[heartbeat] Still there?", "Periodic ping.", "Hello again.", "Knock knock."]
 _ACKNOWLEDGEMENTS = ["HEARTBEAT_OK", "Noted.", "Got it.", "Understood.", "Okay, thanks.", "Right you are.", "Mm-hm."]
@@ -29,13 +29,15 @@ _GRAMMAR = frozenset(
 )
 
 
-def padded(test: Test, tokens: int, seed: int) -> list[Json]:
+def padding_for(test: Test, tokens: int, seed: int) -> list[Json]:
     if not tokens:
-        return test.messages
-    start = int(test.messages[0]["role"] == "system")
-    case = json.dumps([test.category, test.name, test.messages[start:], test.banned], ensure_ascii=False)
-    mentioned = f"{case} {test.expect.points} {test.expect.calls} {test.expect.actions} {test.expect.forbid}"
-    return [*test.messages[:start], *_padding(_stems(mentioned) & _VOCABULARY, tokens, seed), *test.messages[start:]]
+        return []
+    mentioned = [json.dumps([test.category, test.name], ensure_ascii=False)]
+    for turn in test.turns:
+        said, expect = turn.messages[turn.messages[0]["role"] == "system" :], turn.expect
+        mentioned.append(json.dumps([said, turn.banned], ensure_ascii=False))
+        mentioned += map(str, (expect.points, expect.calls, expect.actions, expect.forbid, expect.criteria))
+    return _padding(_stems(" ".join(mentioned)) & _VOCABULARY, tokens, seed)
 
 
 def _stems(text: str) -> frozenset[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -37,6 +38,8 @@ class Attempt(Struct, omit_defaults=True):
     prompt_tokens: int = 0
     #: Each real lookup, with whether it came back empty.
     lookups: list[tuple[str, str, bool]] = []
+    #: In a case of several turns, the one in which it ended, from 1.
+    turn: int = 0
 
 
 @dataclass
@@ -80,6 +83,11 @@ class CaseResult:
         if self.passed >= needed and self.errored < self.runs:
             return "pass"
         return "fail" if self.passed + self.errored < needed else "incomplete"
+
+    def turns_that(self, outcome: str) -> dict[int, int]:
+        """In a case of several turns, how many runs came to this in each."""
+        ends = Counter(attempt.turn for attempt in self.attempts if attempt.turn and attempt.outcome == outcome)
+        return {} if self.truncated else dict(sorted(ends.items()))
 
     @property
     def worst(self) -> Attempt | None:

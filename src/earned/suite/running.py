@@ -5,24 +5,19 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from earned.bots.base import Answer, Journal, estimated_tokens
-from earned.bots.client import Completion
-from earned.bots.faults import CallFailed, Unusable
 from earned.config.bots import NO_HISTORY
-from earned.config.patterns import SlowPattern
 from earned.config.settings import Settings
 from earned.errors import InputError
-from earned.findings import UNCHECKED, Finding
-from earned.formats.chat import to_chat
-from earned.formats.conversations import read_conversation
-from earned.rules.dead_source import SourceTally, lookups_in
-from earned.sandbox import Sandbox
+from earned.findings import Finding
+from earned.rules.dead_source import SourceTally
 from earned.store import Run, Store
-from earned.suite.grading import grade
-from earned.suite.loading import Suite, Test
-from earned.suite.padding import padded
+from earned.suite.cases import Suite, Test
+from earned.suite.jury import Jury
+from earned.suite.padding import padding_for
+from earned.suite.playing import Notebook, Play
 from earned.suite.results import Attempt, CaseResult, curves, mark_truncated
 from earned.workers import in_threads
 
@@ -36,6 +31,7 @@ class Options:
     levels: tuple[float, ...] = (0,)
     seed: int = 0
     allow_unchecked: bool = False
+    judge_errors: bool = False
 
 
 class _Job(NamedTuple):
@@ -46,7 +42,17 @@ class _Job(NamedTuple):
 
 
 class SuiteRun:
-    def __init__(self, suites: Sequence[Suite], options: Options, store: Store, *, resume: bool = False) -> None:
+    """Close it when done. `settings_folder` holds earned.yaml."""
+
+    def __init__(
+        self,
+        suites: Sequence[Suite],
+        options: Options,
+        store: Store,
+        *,
+        resume: bool = False,
+        settings_folder: Path = Path(),
+    ) -> None:
         for suite in suites:
             if any(options.levels) and suite.settings.context_window is None:
                 raise InputError("padding is a share of the context: set `context_window` under `bot`", suite.file)
@@ -61,10 +67,20 @@ class SuiteRun:
             "suites": {suite.name: suite.fingerprint for suite in suites},
             "cases": [[suite.name, test.name, test.category] for suite in suites for test in suite.tests],
         }
+        # Both are left out where there are no judges, as in the plans of releases that had none.
+        if judges := {suite.name: sorted(suite.judges.names) for suite in suites if suite.judges.names}:
+            plan["judges"] = judges
+        else:
+            del plan["judge_errors"]
+        self._juries = {one.name: Jury(one, store, settings_folder, errors=options.judge_errors) for one in suites}
         earlier = _to_resume(store, plan) if resume else None
         self._resumed = earlier is not None
         self.run = earlier or store.start(_KIND, plan)
         self.results = _planned(plan)
+
+    def close(self) -> None:
+        for jury in self._juries.values():
+            jury.close()
 
     @property
     def size(self) -> int:
@@ -72,6 +88,8 @@ class SuiteRun:
 
     def execute(self, concurrency: int, on_progress: Callable[[], None] = lambda: None) -> None:
         """If this raises, `results` still holds all that was finished."""
+        for jury in self._juries.values():
+            jury.convene()
         tests = {(suite.name, test.name): (suite, test) for suite in self.suites for test in suite.tests}
         jobs = (
             _Job(*tests[result.bot, result.case], result, number)
@@ -98,67 +116,16 @@ class SuiteRun:
         return tally.findings(settings)
 
     def _attempt(self, job: _Job) -> Attempt:
-        key = _key(job.result, job.number)
-        stored = self._store.get(self.run.id, key, Attempt) if self._resumed else None
+        notebook = Notebook(self._store, self.run.id, _key(job.result, job.number), self._resumed)
+        stored = notebook.recall("", Attempt)
         if stored is not None and not stored.unfinished:
             return stored
-        suite, test = job.suite, job.test
+        suite, test, options = job.suite, job.test, self._options
         tokens = round((suite.settings.context_window or 0) * job.result.padding_pct / 100)
-        messages = padded(test, tokens, self._options.seed)
-        sandbox = Sandbox(test.tools, test.state, suite.functions)
-        try:
-            answer = suite.bot.answer(messages, sandbox, self._journal(key))
-            attempt = self._graded(answer, job, sandbox)
-        except (CallFailed, SlowPattern) as fault:
-            unfinished = not isinstance(fault, Unusable | SlowPattern)
-            attempt = Attempt("errored", error=str(fault), unfinished=unfinished, messages=test.messages)
-        attempt.padding_tokens = estimated_tokens(messages) - estimated_tokens(test.messages) if tokens else 0
-        self._store.put(self.run.id, key, attempt)
+        play = Play(suite, test, self._juries[suite.name], notebook, allow_unchecked=options.allow_unchecked)
+        attempt = play.run(padding_for(test, tokens, options.seed))
+        notebook.keep("", attempt)
         return attempt
-
-    def _journal(self, key: str) -> Journal:
-        """Keeps the calls in the middle of a tool loop. The last is kept with the result."""
-
-        def recall(step: int, ask: Callable[[], Completion]) -> Completion:
-            completion = self._store.get(self.run.id, f"{key} step {step}", Completion) if self._resumed else None
-            if completion is None:
-                completion = ask()
-                if completion.message.get("tool_calls"):
-                    self._store.put(self.run.id, f"{key} step {step}", completion)
-            return completion
-
-        return recall
-
-    def _graded(self, answer: Answer, job: _Job, sandbox: Sandbox) -> Attempt:
-        test = job.test
-        conversation = read_conversation(
-            {
-                "messages": test.messages + answer.messages,
-                "tools": sandbox.definitions(),
-                "ledger": answer.ledger,
-                "trace": "present" if answer.has_trace else "absent",
-            }
-        )
-        index = test.verifier.index(conversation)
-        findings = grade(index, test, job.suite, sandbox)
-        undecided = ["suite"] if self._options.allow_unchecked else ["suite", UNCHECKED]
-        doubt = next((finding for rule in undecided for finding in findings if finding.rule == rule), None)
-        failed = any(finding.severity == "error" for finding in findings) and not (doubt and doubt.rule == "suite")
-        scripted = sandbox.scripted if sandbox.was_used else ()
-        lookups = (
-            lookups_in(index.trace, len(test.messages))
-            if test.verifier.settings.rules.get("dead-source") != "off"
-            else {}
-        )
-        return Attempt(
-            "failed" if failed else "errored" if doubt else "passed",
-            findings,
-            error=f"{doubt.file}:{doubt.line}: {doubt.reason}" if doubt and not failed else "",
-            messages=list(map(to_chat, conversation.messages)),
-            usage=answer.usage,
-            prompt_tokens=answer.prompt_tokens,
-            lookups=[(*query, empty) for query, empty in lookups.items() if query[0] not in scripted],
-        )
 
 
 def stored_results(store: Store, name: str) -> tuple[Run, list[CaseResult]]:
@@ -177,7 +144,7 @@ def _to_resume(store: Store, plan: dict[str, Any]) -> Run | None:
     runs = store.runs(_KIND)
     same = next((run for run in runs if run.plan == plan), None)
     if runs and same is None:
-        differing = ", ".join(key for key in plan if runs[0].plan.get(key) != plan[key])
+        differing = ", ".join(key for key in plan | runs[0].plan if runs[0].plan.get(key) != plan.get(key))
         raise InputError(
             f"no stored run can be resumed: the last differs in {differing}; repeat its options, or drop --resume",
             store.file,

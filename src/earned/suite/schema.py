@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any, Literal
 
-from earned.config.bots import BotSettings
+from earned.config.bots import BotSettings, JudgeSettings
 from earned.config.expect import WrittenExpect
 from earned.config.sandbox import SandboxTool
 from earned.config.section import Section
@@ -16,6 +16,13 @@ Rules = dict[RuleName, Literal["error", "warning", "off"]] | bool
 
 class NamedList(Section, frozen=True):
     list: str
+
+
+class CaseTurn(Section, frozen=True):
+    user: str
+    expect: WrittenExpect = ()
+    #: Banned in this turn alone.
+    banned: tuple[str | NamedList, ...] = ()
 
 
 class Case(Section, frozen=True):
@@ -37,6 +44,14 @@ class Case(Section, frozen=True):
     rules: Rules = {}
     #: A policy in place of the suite's.
     policy_file: str = ""
+    #: Several messages in place of `user` and `expect`. The bot's replies and the sandbox carry on.
+    turns: tuple[CaseTurn, ...] = ()
+
+    def __post_init__(self) -> None:
+        if not all(turn.user.strip() for turn in self.turns):
+            raise ValueError("each of the `turns` needs a `user` message that is not empty")
+        if self.turns and (self.user or self.expect):
+            raise ValueError("with `turns`, each turn has its own `user` and `expect`; move these into one")
 
 
 class SuiteFile(Section, frozen=True):
@@ -52,3 +67,5 @@ class SuiteFile(Section, frozen=True):
     rules: Rules = {}
     #: A policy to check against, in place of the system prompt.
     policy_file: str = ""
+    #: They decide each `rubric`, and review what the rules cannot settle. A name is `local`, or one from earned.yaml.
+    judges: tuple[JudgeSettings | str, ...] = ()

@@ -153,7 +153,8 @@ function drawList(view) {
   const chosen = FILTERS.filter((name) => view[name]);
   const sought = (view.search ?? "").trim().toLowerCase();
   const askedForNotes = chosen.some((name) => ["case", "rule", "severity"].includes(name));
-  const shown = data.findings.filter((finding) => (finding.rule !== "passed" || askedForNotes)
+  const isPass = (finding) => finding.severity === "note" && ["passed", "rubric"].includes(finding.rule);
+  const shown = data.findings.filter((finding) => (!isPass(finding) || askedForNotes)
     && chosen.every((name) => String(finding[name]) === view[name]) && (!sought || searchable(finding).includes(sought)));
   const canGroup = !view.group && data.findings.length > 0 && data.findings.every((finding) => finding.fingerprint);
   const inGroups = canGroup && (view.view ? view.view === "groups" : shown.length > FEW);
