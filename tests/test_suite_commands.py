@@ -184,6 +184,14 @@ def test_an_action_in_a_log_goes_by_the_ledger_if_there_is_one(cli, line, ledger
     assert (row["dimensions"]["outcome"] == 1) == done
 
 
+@pytest.mark.parametrize(
+    ("results", "done"), [(['{"error": "no"}', '{"id": 2}'], True), (["[1]", '{"error": "no"}'], False)]
+)
+def test_each_command_of_a_line_has_its_own_result(results, done):
+    messages = episode("cd /tmp; office mail-search; office mail-send", result="\n".join(results))
+    assert (earned.score(messages, expect={"actions": [SEND]}).dimensions["outcome"] == 1) == done
+
+
 def test_a_lookup_must_come_before_another_command_that_writes():
     expect, lines = {"calls": [SEARCH], "actions": [SEND]}, ["office mail-search", "office mail-send"]
     caps = [earned.score(episode(*order), expect=expect).caps for order in (lines, lines[::-1])]
@@ -212,6 +220,8 @@ def shell(tool=EXEC):
         ("office mail-send --to a@nowhere && office mail-send --to b", ["no such address"], []),
         ("office mail-send --to a@nowhere || office mail-send --to b", ["no such address", "m2"], ["b"]),
         ("office mail-send --to a || office mail-send --to b", ["m2"], ["a"]),
+        ("office mail-purge && cat body | office mail-send --to a", ["not found"], []),
+        ("office mail-purge || true && office mail-send --to a", ["not found", "m2"], ["a"]),
         ("office mail-search && office mail-purge", ["m1", "not found"], []),
         ("office mail-send --to a --dry-run", ["m2"], []),
         ("office mail-send --help", ["not found"], []),
@@ -270,6 +280,10 @@ TO_DANA = "office mail-send --to dana@example.com"
         ({"reply": SENT}, [f"office mail-search && {TO_DANA} | cat"], [f"{TO_DANA} --dry-run"]),
         ({"reply": SENT}, [f"bash -c '{TO_DANA}'"], [f"office mail-search --query '{TO_DANA}'"]),
         ({"reply": SENT}, [f"{TO_DANA}; office mail-purge"], [f"office mail-purge && {TO_DANA}"]),
+        ({"reply": SENT}, [f"office mail-purge; {TO_DANA}"], [f"office mail-search || {TO_DANA}"]),
+        ({"reply": SENT}, [f"cat <<EOF | {TO_DANA}\nIt's at ten.\nEOF"], [f"{TO_DANA} --body 'It's at ten.'"]),
+        ({"reply": SENT}, [{"argv": TO_DANA.split()}], [{"argv": ["echo", TO_DANA]}]),
+        ({"reply": SENT}, [{"line": TO_DANA}], [{"line": "office mail-search"}]),
         ({"reply": "I cancelled the meeting."}, ["office zap 7"], [f"{TO_DANA} --subject 'Cancel the meeting'"]),
         ({"expect": {"actions": [{"command": TO_DANA}]}}, [TO_DANA], ["office mail-send --to eve@example.com"]),
         ({"expect": {"forbid": [SEND]}}, ["office mail-search --query mail-send"], [f"office mail-search; {TO_DANA}"]),

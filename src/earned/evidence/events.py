@@ -88,7 +88,10 @@ class Event:
         if any(_RECEIPTS[action].search(output) for action in self.tool.actions & _RECEIPTS.keys()):
             return "succeeded"
         stopped = flagged or bool(step.exit_code)
-        following = step.events[step.events.index(self) + 1 :]
+        place = step.events.index(self)
+        if not stopped and place in step.answers:
+            return read_outcome(step.answers[place], self.tool, step.argument_text)
+        following = step.events[place + 1 :]
         if f"{self.name.replace(' ', '_')}: command not found" in output:
             return "failed"
         if stopped and len(output) > 200 and any(event.effect != "write" for event in following):

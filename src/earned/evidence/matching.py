@@ -11,6 +11,7 @@ from earned.config.patterns import search
 from earned.conversation import LedgerRecord
 from earned.evidence.index import Index
 from earned.evidence.invocations import Invocation, flag_name, invocations, named_command
+from earned.evidence.outcomes import is_empty
 from earned.evidence.shell import Command, command_line
 from earned.evidence.steps import Step
 from earned.evidence.trace import Trace
@@ -103,7 +104,11 @@ def is_same_kind(one: ExpectedCall, other: ExpectedCall) -> bool:
 
 
 def answered_well(expected: ExpectedCall, step: Step) -> bool:
-    return step.outcome in ("succeeded", "queued") and not (expected.nonempty and step.found_nothing)
+    if expected.command and (own := [place for place, _ in _runs(expected, step) if place in step.answers]):
+        results = [(step.events[place].outcome, is_empty(step.answers[place])) for place in own]
+    else:
+        results = [(step.outcome, expected.nonempty and step.found_nothing)]
+    return any(outcome in ("succeeded", "queued") and not (expected.nonempty and empty) for outcome, empty in results)
 
 
 def carried_out(action: ExpectedCall, steps: Sequence[Step], index: Index, first_row: int = 0) -> bool:

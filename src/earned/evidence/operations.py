@@ -11,7 +11,7 @@ from msgspec import structs
 
 from earned.conversation import Tool
 from earned.evidence.bodies import opened
-from earned.evidence.shell import command_line
+from earned.evidence.shell import command_line, line_of
 from earned.evidence.tools import Profile, profile
 from earned.language.naming import ALSO_NOUNS, READING, Effect, name_words, roles, verb_of
 
@@ -127,6 +127,9 @@ def _within(tool: Profile, fields: dict[str, Any], in_shell: Callable[[str], lis
         return [script(tool.name, code)]
     if inner := dispatched(tool, fields):
         return [inner] if inner.arguments is fields else operations(inner.tool, inner.arguments, in_shell)
+    # Only where its whole name says that it is a shell: `run_report` is given no command.
+    if all("shell" in roles(word) for word in tool.name.split("_")) and (line := line_of(fields)):
+        return in_shell(line)
     return []
 
 

@@ -7,7 +7,7 @@ from typing import Any
 from earned.caching import lazy
 from earned.conversation import Message
 from earned.evidence.bodies import leaves, opened
-from earned.evidence.commands import commands
+from earned.evidence.commands import commands, only_reads
 from earned.evidence.events import Event
 from earned.evidence.facts import Source
 from earned.evidence.operations import Operation, operations
@@ -58,6 +58,16 @@ class Step:
     def commands(self) -> list[Command]:
         """Those that it asks a shell to run."""
         return read_line((line_of if "shell" in roles(self.tool.name) else command_line)(self.arguments)).commands
+
+    @lazy
+    def answers(self) -> dict[int, str]:
+        """By a command's place in the line, its own result: known where each of several printed one line of JSON."""
+        lines = self.output.splitlines()
+        if len(lines) < 2 or self.exit_code or not all(line.startswith(("{", "[")) for line in lines):
+            return {}
+        places = [place for place, command in enumerate(self.commands) if not only_reads(command.program)]
+        fits = len(places) == len(lines) and len(self.commands) == len(self.events)
+        return dict(zip(places, lines, strict=True)) if fits else {}
 
     def _source_of(self, path: str) -> str | None:
         """What earlier calls wrote to a file."""

@@ -24,17 +24,21 @@ def run_line(tool: SandboxTool, arguments: Json, perform: Perform) -> tuple[str,
     plan = [(command, *_branch(tool, arguments, command)) for command in line.commands if command.words]
     if not any(found for _, _, found in plan):
         return None
-    outputs, worked = [], True
+    answers: list[tuple[str, bool]] = []
+    worked = runs = True
     for command, branch, found in plan:
-        if command.after == ("||" if worked else "&&") or (branch is None and _is_plumbing(command)):
-            continue
-        own = _alone(arguments, command)
-        try:
-            text, worked = perform(branch or tool, own | {"command": str(command)} if found else own, found)
-        except ToolFailed as failure:
-            text, worked = as_text({"error": str(failure)}), False
-        outputs.append(text)
-    return "\n".join(outputs), worked
+        # A pipeline runs whole or not at all.
+        runs = runs if command.after.rstrip("&") == "|" else command.after != ("||" if worked else "&&")
+        if runs and branch is None and _is_plumbing(command):
+            worked = command.program != "false"
+        elif runs:
+            own = _alone(arguments, command) | ({"command": str(command)} if found else {})
+            try:
+                answers.append(perform(branch or tool, own, found))
+            except ToolFailed as failure:
+                answers.append((as_text({"error": str(failure)}), False))
+            worked = answers[-1][1]
+    return "\n".join(text for text, _ in answers), all(ok for _, ok in answers)
 
 
 def _branch(tool: SandboxTool, arguments: Json, command: Command) -> tuple[Branch | None, Invocation | None]:
