@@ -157,6 +157,15 @@ def test_a_response_that_is_not_completed_is_no_reply(serve, status):
         ask(serve(Raw(200, {"status": status, "output": []})), api="responses")
 
 
+@pytest.mark.parametrize("api", ["chat", "responses"])
+def test_with_no_reason_given_a_reply_that_used_up_the_limit_is_cut_off(serve, api):
+    output = [{"type": "message", "content": [{"text": "Hi"}]}]
+    server = serve(Raw(200, {**completion("Hi", None).body, "status": "completed", "output": output}))
+    assert ask(server, api=api, max_tokens=6) == "Hi"
+    with pytest.raises(Unusable, match="length"):
+        ask(server, api=api, max_tokens=5)
+
+
 def test_content_in_parts_is_read_as_text_and_sent_back_whole(serve):
     parts = [{"type": "thinking", "thinking": [{"type": "text", "text": "Hm."}]}, {"type": "text", "text": "Hi"}]
     server = serve({"content": parts})

@@ -110,9 +110,12 @@ class ModelClient:
             if part.get("error") or part.get("object") == "error":
                 raise self._endpoint.failure(200, part, headers)
         message, ending = self._api.reply(data)
-        ending = str(ending or "").lower()
+        ending, usage = str(ending or "").lower(), read_usage(data.get("usage"))
+        # Neither says why it ended: llama.cpp calls a response "completed" even when it ran into the limit.
+        if ending in ("", "completed") and usage.completion_tokens == self._accepted_parameters().get(self._api.limit):
+            ending = "length"
         if ending in self._whole:
-            return Completion(message, read_usage(data.get("usage")))
+            return Completion(message, usage)
         if ending in _CUT_OFF:
             raise Unusable(f"the reply was cut off ({ending})")
         advice = (
