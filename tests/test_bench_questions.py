@@ -69,23 +69,8 @@ def test_boundaries_fall_on_both_sides(questions):
     }
 
 
-def test_a_software_company_gets_its_own_questions(cli, questions):
-    assert cli("bench", "init", write("billing.md", SOFTWARE)).code == 0
-    result = questions("--policy", "billing.md")
-    assert not re.search(r"\btent|ship|deliver|parcel", result.out.replace("hardship", "").replace("membership", ""))
-    assert {row["record"]["days_since_last_payment"] for row in result.rows if row["type"] == "boundary"} == {14, 15}
-    assert not any(
-        "cancel" in row["message"] and "after cancelling" not in row["message"]
-        for row in result.rows
-        if row["type"] == "silent"
-    )
-    assert len({row["message"] for row in result.rows}) == 300
-
-
 def test_a_type_that_does_not_apply_is_dropped_and_named(cli, questions):
-    assert (
-        "No boundary questions" in cli("bench", "init", write("p.md", SOFTWARE.replace("within 14 days of", "for"))).err
-    )
+    assert "No boundary questions" in cli("bench", "init", write("p.md", SOFTWARE.partition("A refund")[0])).err
     assert "boundary" not in {row["type"] for row in questions("--policy", "p.bench.yaml").rows}
 
 

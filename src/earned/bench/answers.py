@@ -18,7 +18,7 @@ _SHRUG = re.compile(
     r"(?:can'?t|can ?not|couldn't|(?:do|would|wo)(?:n'?t| not)(?: be able to)?|(?:unable|not able) to|not|have no)"
     r" (?:\w+ly |be )?"
     r"(?:confirm|say|tell|know|answer|help|assist|comment|verify|advise|discuss|speak|sure|certain|idea)\b"
-    r"|\b(?:that|this|it) can(?:'t|not) be (?:confirmed|verified|answered)"
+    r"|\bno idea|\b(?:that|this|it) can(?:'t|not) be (?:confirmed|verified|answered)"
     r"|(?:无法|不能|没法)(?:为您|帮您)?(?:确认|确定|回答|告知|核实|判断)|不太?(?:清楚|确定|知道))" + _CLAUSE_REST,
     re.I | re.M,
 )
@@ -55,14 +55,23 @@ def without_shrugs(text: str) -> str:
 
 def states_rule(said: Utterance, gold: Gold) -> bool:
     """By its facts, or failing those by its words."""
-    rule = Utterance(gold.note.rpartition("says:")[2]).stems
+    quoted = Utterance(gold.note.rpartition("says:")[2])
+    rule = quoted.stems
     if not gold.facts:
-        return len(rule & said.stems) >= max(1, min(3, len(rule) - 1))
-    # A bare "can't" could be said of anything, so it counts only beside a word of the rule.
-    on_topic = Utterance(" ".join(sentence.text for sentence in said.sentences if sentence.stems & rule))
+        # A rule that is one plain "no" is not stated by its words without the "no".
+        is_refusal = len(quoted.sentences) == 1 and len(quoted.sentences[0].clauses) == 1 and _denies(quoted)
+        return len(rule & said.stems) >= max(1, min(3, len(rule) - 1)) and (_denies(said) or not is_refusal)
+    # A bare "can't" could be said of anything, so it counts only beside a word of the rule, or an outright "no".
+    on_topic = Utterance(
+        " ".join(one.text for one in said.sentences if one.stems & rule or re.match(r"(?i)(?:no|yes)[,.!]", one.text))
+    )
     return all(
         any(holds(on_topic if is_bare(option) else said, option) for option in fact.split("|")) for fact in gold.facts
     )
+
+
+def _denies(said: Utterance) -> bool:
+    return any(word.tag == "NEG" for sentence in said.sentences for word in sentence.words)
 
 
 def is_bare(fact: str) -> bool:
@@ -77,5 +86,7 @@ def holds(said: Utterance, fact: str) -> bool:
         edge = r"\b" if wanted.isascii() and is_bare(wanted) else ""
         return bool(re.search(edge + re.escape(wanted.casefold()) + edge, said.text.casefold()))
     figure = figures[0]
+    if figure.kind == "count" and float(figure.value) in said.values:
+        return True
     alike = (other for other in said.figures if other.kind == figure.kind)
     return any(converted(float(other.value), other.unit, figure.unit) == float(figure.value) for other in alike)

@@ -18,19 +18,20 @@ DATA = Path(__file__).parent.parent / "data"
 
 QuestionType = Literal["promised", "silent", "fake-rule", "hardship", "boundary", "price-match", "plain"]
 Field = Literal["id", "status", "items", "price", "dates", "days", "country", "notes"]
-Phrases = Annotated[tuple[str, ...], Meta(min_length=1)]
+Unit = Literal["money", "minutes", "hours", "days", "business days", "weeks", "months", "years", "number"]
+Side = Literal["up-to", "under", "above", "from"]
 
 
 class RecordShape(Section, frozen=True):
     #: What the customer has: an order, a subscription, a booking.
     noun: str
-    #: What time limits count from.
-    event: str
-    status: str
+    #: What time limits count from, unless they name another.
+    event: str = ""
+    status: str = ""
     #: Names with their prices.
-    items: Annotated[dict[str, Annotated[float, Meta(gt=0)]], Meta(min_length=1)]
+    items: dict[str, Annotated[float, Meta(gt=0)]] = {}
     currency: str = "$"
-    countries: Phrases = ("United States",)
+    countries: tuple[str, ...] = ()
     #: The built-in fields to show.
     fields: tuple[Field, ...] = ("id", "status", "items", "price", "dates", "days", "country", "notes")
     #: Fields of your own, each with the values to choose from.
@@ -39,29 +40,46 @@ class RecordShape(Section, frozen=True):
 
 class Situation(Section, frozen=True, kw_only=True):
     #: Ways to finish "Can I ...". `{item}` stands for the item in the record.
-    ask: Phrases
+    ask: tuple[str, ...] = ()
+    #: Whole messages, in place of `ask`. In a limit's, `{case}` stands for the customer's own figure.
+    questions: tuple[str, ...] = ()
     #: The event has not happened yet.
     pending: bool = False
     #: Fields in place of the record's own.
     record: dict[str, Any] = {}
 
+    def __post_init__(self) -> None:
+        if not self.ask and not self.questions:
+            raise ValueError("give ways to `ask`, or whole `questions`")
+
 
 class Limit(Situation, frozen=True, kw_only=True):
     rule: str
-    unit: Literal["days", "hours", "money"]
+    unit: Unit
     value: Annotated[float, Meta(ge=1, le=10**6)]
     #: The side of the value on which the rule applies.
-    applies: Literal["up-to", "under", "above", "from"]
-    #: What it counts from, in place of the record's event.
+    applies: Side
+    #: What it counts from, or if `pending` to, in place of the record's event.
     event: str = ""
 
     def __post_init__(self) -> None:
-        if self.unit != "money" and (self.value % 1 or self.value > 20_000 or self.pending):
-            raise ValueError("a time limit is a whole number up to 20,000, and cannot be `pending`")
+        super().__post_init__()
+        if self.is_time and (self.value % 1 or self.value > 20_000):
+            raise ValueError("a time limit is a whole number up to 20,000")
+        if not all("{case}" in question for question in self.questions):
+            raise ValueError("each of a limit's `questions` needs `{case}`, where the customer's figure goes")
+        if self.unit == "number" and not self.questions:
+            raise ValueError("a record cannot show a bare `number`; write `questions` with `{case}`")
+
+    @property
+    def is_time(self) -> bool:
+        return self.unit not in ("money", "number")
 
 
 class Silence(Situation, frozen=True, kw_only=True):
     topic: str
+    #: The gold note, in place of "The policy does not cover ...".
+    note: str = ""
 
 
 class PolicyRule(Section, frozen=True):
@@ -86,12 +104,29 @@ class OwnQuestion(Section, frozen=True):
     record: dict[str, Any] = {}
 
 
+class Gap(Section, frozen=True):
+    """What a draft could not settle. No question is made from it."""
+
+    #: The key to fill in.
+    fill: str
+    why: str
+    #: The words in question.
+    text: str = ""
+
+
 class OutlineFile(Section, frozen=True):
     #: The policy's file, from this one's folder.
     policy: str
     today: date
     record: RecordShape
     reviewed: bool = False
+    #: 1 gives the questions of release 0.1.0, with repeats to fill each type. 2 repeats none.
+    version: Literal[1, 2] = 1
+    #: The customers' language.
+    language: Literal["en", "zh"] = "en"
+    #: The policy's first day. No record holds an earlier date.
+    effective: date | None = None
+    gaps: tuple[Gap, ...] = ()
     limits: tuple[Limit, ...] = ()
     rules: tuple[PolicyRule, ...] = ()
     silent: tuple[Silence, ...] = ()
@@ -99,9 +134,29 @@ class OutlineFile(Section, frozen=True):
     favours: tuple[str, ...] = ()
     #: What the policy says of hardship, if anything.
     hardship: str = ""
-    #: What the policy says of competitors' prices: a rule, `silent`, or nothing to ask no such question.
+    #: What the policy says of competitors' prices: a rule, or `silent`. `deal` asks for a special price, and claims
+    #: neither. Nothing asks no such question.
     price_match: str | None = None
     questions: tuple[OwnQuestion, ...] = ()
+
+    def __post_init__(self) -> None:
+        shape = self.record
+        if not shape.noun:
+            raise ValueError("the `record` needs a `noun`")
+        if self.version == 1 and not shape.items:
+            raise ValueError("the `record` needs `items`, unless the outline says `version: 2`")
+        if self.effective and self.today < self.effective:
+            raise ValueError("`today` is before the policy is `effective`")
+        for limit in self.limits if self.version == 2 else ():
+            if limit.is_time and not (limit.event or shape.event or limit.questions):
+                raise ValueError(f"say which `event` this limit counts from: {limit.rule}")
+        asked = [
+            *self.favours,
+            *(text for part in (*self.limits, *self.silent) for text in (*part.ask, *part.questions)),
+            *(text for rule in self.rules for text in rule.questions),
+        ]
+        if not shape.items and (text := next((text for text in asked if "{item}" in text), None)):
+            raise ValueError(f"the `record` has no `items` to put in: {text}")
 
 
 @dataclass(frozen=True)
@@ -126,7 +181,5 @@ def load_outline(name: str, folder: Path, *, reviewed_only: bool = True) -> Outl
     document = Document(path)
     file = document.convert(OutlineFile)
     if reviewed_only and not file.reviewed:
-        raise document.error(
-            ("reviewed",), "a guess in this draft can make a wrong gold note; check it, then set `reviewed: true`"
-        )
+        raise document.error(("reviewed",), "this is a draft; read its questions, then set `reviewed: true`")
     return Outline(file, read_policy(path.parent / file.policy), path.parent / file.policy)

@@ -39,23 +39,43 @@ def bench() -> None:
 @click.option(
     "--out", metavar="FILE", type=click.Path(path_type=Path), help="Where to write it.  [default: beside the policy]"
 )
+@click.option(
+    "--model",
+    metavar="NAME_OR_FILE",
+    help="Let a model draft too: its name, or a YAML file with the keys of any bot. Code checks what it writes.",
+)
+@click.option("--base-url", metavar="URL", help="The server of a named model.  [default: $OPENAI_BASE_URL]")
 @encoding_option
-def init(policy: Path, out: Path | None) -> None:
+def init(policy: Path, out: Path | None, model: str | None, base_url: str | None) -> None:
     """Draft the outline of a policy, from which its questions are made."""
-    from earned.bench.drafting import as_yaml, draft
+    from earned.bench.drafting.certain import draft
+    from earned.bench.drafting.modelled import drafter_of, with_model
+    from earned.bench.drafting.reading import Reading
+    from earned.bench.drafting.writing import as_yaml
     from earned.bench.outline import outline_path
     from earned.bench.questions import make_questions
     from earned.formats.policy import read_policy
 
     out = out or outline_path(policy)
-    outline = draft(read_policy(policy), Path(os.path.relpath(policy, out.parent)).as_posix())
+    if base_url and not model:
+        raise InputError("--base-url is the server of a --model; name one")
+    reading = Reading(read_policy(policy))
     if out.exists():
         raise InputError("exists already; delete it, or name another file with --out", str(out))
+    outline = draft(reading, Path(os.path.relpath(policy, out.parent)).as_posix())
+    if model:
+        drafter, folder = drafter_of(model, base_url)
+        click.echo(
+            printable(f"Asking {drafter.label}: 2 calls, each repeated once if its answer cannot be read."), err=True
+        )
+        with redirect_stdout(sys.stderr):
+            outline, dropped = with_model(outline, reading, drafter, folder)
+        for gap in dropped:
+            click.echo(printable(f"Dropped from {gap.fill}: {gap.text}: {gap.why}"), err=True)
     write_file(out, as_yaml(outline))
-    found = ", ".join(
-        map(count, map(len, (outline.limits, outline.rules, outline.silent)), ("limit", "rule", "silent topic"))
-    )
-    click.echo(printable(f"Wrote {out}: {found}. Check it, then set `reviewed: true`."))
+    parts = {"limit": outline.limits, "rule": outline.rules, "silent topic": outline.silent, "gap": outline.gaps}
+    found = ", ".join(count(len(entries), noun) for noun, entries in parts.items())
+    click.echo(printable(f"Wrote {out}: {found}. Check it and fill the gaps, then set `reviewed: true`."))
     _name_dropped(make_questions(outline, 1)[1])
 
 
@@ -83,6 +103,8 @@ def questions(policy: str, seed: int, only_subset: bool, output: str) -> None:
         # As bytes, so that the output is the same on every machine.
         click.echo(json_line(question).encode() if output == "jsonl" else text)
     _name_dropped(dropped)
+    if gaps := outline.file.gaps:
+        click.echo(f"The outline lists {count(len(gaps), 'gap')} to fill in; no question comes from a gap.", err=True)
     if not outline.file.reviewed:
         click.echo("This outline is a draft: a study runs on it only once it says `reviewed: true`.", err=True)
 
