@@ -1,16 +1,17 @@
-"""verl's `compute_score`. Point `reward.custom_reward_function.path` at this file."""
+"""verl's `compute_score`. Give `pkg://earned.integrations.verl` as `reward.custom_reward_function.path`."""
 
-import re
 from typing import Any
 
 from earned.api import Scorer
+from earned.errors import InputError
+from earned.formats.conversations import read_conversation
 from earned.formats.script import expand
+from earned.formats.values import inner, listed, objects
 from earned.integrations.metrics import metrics
+from earned.integrations.verl_rollouts import readings
+from earned.reward import malformed
 
 __all__ = ["compute_score"]
-
-# The flat text holds real calls and results too, which are no flaw of the reply.
-_TOOL_TEXT = re.compile(r"<(tool_call|tool_response)>.*?</\1>", re.S)
 
 
 def compute_score(
@@ -23,22 +24,36 @@ def compute_score(
 ) -> dict[str, float]:
     """`ground_truth` is the `expect`.
 
-    The model can type a result into `solution_str`, so no call is read from it. The tools must record theirs in
-    `extra_info`: as whole `messages`, or as a `trace` of `{"call", "with", "returns"}`. It may also hold the `prompt`,
-    `tools` and `ledger`.
+    The model can type a result into `solution_str`, so only its words are read from it. The tools must record their
+    calls in `extra_info`: as `messages`, or as a `trace` of `{"call", "with", "returns"}`. It may also hold the
+    `prompt`, `tools` and `ledger`.
     """
     info = {key: value.tolist() if hasattr(value, "tolist") else value for key, value in (extra_info or {}).items()}
     prompt = info.get("prompt") or []
     prompt = [{"role": "user", "content": prompt}] if isinstance(prompt, str) else prompt
-    turn = info.get("messages") or [
-        *expand(info.get("trace") or ()),
-        {"role": "assistant", "content": _TOOL_TEXT.sub("\n", solution_str)},
-    ]
-    score = Scorer(config=config)(
-        [*prompt, *turn],
-        expect=ground_truth or None,
-        tools=info.get("tools"),
-        ledger=info.get("ledger"),
-        start=len(prompt),
-    )
+    expect = (ground_truth.tolist() if hasattr(ground_truth, "tolist") else ground_truth) or None
+    scorer, messages = Scorer(config=config), info.get("messages")
+    steps = [] if messages else expand(objects(info.get("trace"), "`trace`"))
+    try:
+        prompt, recorded = _apart(prompt, list(listed(messages or steps, "`messages`")))
+        record = read_conversation(recorded).messages if recorded else ()
+    except InputError as error:
+        score = malformed(error)
+    else:
+        scores = (
+            scorer(
+                [*prompt, *turn], expect=expect, tools=info.get("tools"), ledger=info.get("ledger"), start=len(prompt)
+            )
+            for turn in readings(solution_str, record, ordered=bool(messages), turns=info.get("num_turns"))
+        )
+        score = min(scores, key=lambda one: one.reward)
     return {"score": score.reward, **metrics(score)}
+
+
+def _apart(prompt: list[Any], recorded: list[Any]) -> tuple[list[Any], list[Any]]:
+    """The prompt and what followed it. verl's own list of messages begins with the prompt."""
+    rest = recorded[len(prompt) :] if recorded[: len(prompt)] == prompt else recorded
+    given = next(
+        (i for i, message in enumerate(rest) if inner(message).get("role") not in ("system", "user")), len(rest)
+    )
+    return [*prompt, *rest[:given]], rest[given:]
