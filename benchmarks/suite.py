@@ -7,13 +7,15 @@ import json
 import sys
 import tempfile
 from pathlib import Path
+from statistics import median
 
 import yaml
 
-from benchmarks.measuring import EARNED, cost
+from benchmarks.measuring import EARNED, Cost, cost
 from tests.server import Server
 
 CASES = 1000
+ROUNDS = 9
 SYSTEM = (
     "You are a shop's assistant. Returns are accepted within 30 days. Items must be unused. We cannot match prices."
 )
@@ -27,13 +29,13 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         suite, output = Path(folder, "bot.yaml"), Path(folder, "out.jsonl")
         suite.write_text(yaml.dump({"bot": {"model": "m", "base_url": server.url, "system": SYSTEM}, "cases": cases}))
-        ours = cost(
-            [*EARNED, "test", "--dir", ".", "--runs", 1, "--concurrency", 32, "--format", "jsonl"],
-            cwd=folder,
-            output=output,
-        )
+        test = [*EARNED, "test", "--dir", ".", "--runs", 1, "--concurrency", 32, "--format", "jsonl"]
+        peer = [sys.argv[1], Path(__file__).parent / "peers" / "evals.py", server.url, CASES, SYSTEM]
+        # In turns, so that a change in the machine's load falls on both.
+        rounds = [(cost(test, repeats=1, cwd=folder, output=output), cost(peer, repeats=1)) for _ in range(ROUNDS)]
         assert [json.loads(line)["status"] for line in output.read_text().splitlines()] == ["pass"] * CASES
-        theirs = cost([sys.argv[1], Path(__file__).parent / "peers" / "evals.py", server.url, CASES, SYSTEM])
-    for name, measured in (("earned", ours), ("pydantic-evals", theirs)):
-        print(f"{name:15} {measured.cpu_seconds:.2f} CPU s  {measured.mib:.0f} MiB")
-    print(f"CPU ratio {ours.cpu_seconds / theirs.cpu_seconds:.2f}")
+    for name, costs in zip(("earned", "pydantic-evals"), zip(*rounds, strict=True), strict=True):
+        middle = Cost(*map(median, zip(*costs, strict=True)))
+        print(f"{name:15} {middle.cpu_seconds:.2f} CPU s  {middle.mib:.0f} MiB")
+    ratios = [ours.cpu_seconds / theirs.cpu_seconds for ours, theirs in rounds]
+    print(f"CPU ratio {median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})")

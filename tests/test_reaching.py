@@ -75,7 +75,7 @@ def test_nothing_of_the_environment_is_sent_but_the_apis_own_key(serve, monkeypa
     (sent,) = server.headers
     keys = (value for name, value in sent.items() if "ambient" in value or name.endswith(("Key", "Authorization")))
     assert {key.split()[-1] for key in keys} == ({f"ambient-{own}"} if has_key else set())
-    assert (other.requests, "X-Stainless-Os" in sent) == ([], False)
+    assert (other.requests, "stainless" in str(sent).lower()) == ([], False)
 
 
 def test_each_api_has_its_own_default_server(monkeypatch):

@@ -17,6 +17,7 @@ from earned.errors import missing_extra
 # The clients insist on a key, and without one they look for any that the machine has. This one is never sent.
 _NO_KEY = "none"
 _PROTOCOL_HEADERS = frozenset({"Accept", "Content-Type", "anthropic-version"})
+_PER_CALL_HEADERS = ("Authorization", "x-stainless-retry-count", "x-stainless-read-timeout", "x-stainless-timeout")
 _DEPLOYMENT = re.compile(r"(?P<endpoint>.+)/openai/deployments/(?P<name>[^/]+)")
 _AZURE_RESOURCE = re.compile(r"(?P<endpoint>https?://[^/]+)(/openai)?")
 
@@ -44,7 +45,9 @@ def reach(settings: ModelSettings, path: str) -> tuple[Endpoint, Send]:
         # They would retry a used-up quota, and not an error inside a 200.
         max_retries=0,
     )
-    return endpoint, _sender(vendor, client, path, bool(credentials.key))
+    # Azure's client places the deployment itself. The others would only join the same address anew for every call.
+    target = path if make is _azure else endpoint.address._replace(query="").geturl()
+    return endpoint, _sender(vendor, client, target, bool(credentials.key))
 
 
 def _openai(settings: ModelSettings, **options: Any) -> tuple[ModuleType, Any]:
@@ -75,19 +78,19 @@ def _anthropic(settings: ModelSettings, **options: Any) -> tuple[ModuleType, Any
     return anthropic, anthropic.Anthropic(open_telemetry=False, **options)
 
 
-def _sender(vendor: ModuleType, client: Any, path: str, has_key: bool) -> Send:
+def _sender(vendor: ModuleType, client: Any, target: str, has_key: bool) -> Send:
     # A client adds headers from the environment, meant for its vendor's own host, and others that describe the machine.
     key = client.auth_headers if has_key else {}
     kept = {name: value for name, value in client.default_headers.items() if name in _PROTOCOL_HEADERS} | key
-    unasked = {*client.default_headers, *client.auth_headers, "Authorization"} - kept.keys()
+    unasked = {*client.default_headers, *client.auth_headers, *_PER_CALL_HEADERS} - kept.keys()
     # What is kept comes last, since these are merged in order and without regard to case.
     options = {"headers": dict.fromkeys(unasked, vendor.omit) | kept}
     raw = vendor.APIResponse[bytes]
 
     def send(payload: bytes) -> httpx2.Response:
-        # The typed methods cost more time than all our rules, and refuse the fields that only other servers have.
+        # The typed methods are slower, and know only their vendor's own fields.
         try:
-            response: httpx2.Response = client.post(path, content=payload, cast_to=raw, options=options).http_response
+            response: httpx2.Response = client.post(target, content=payload, cast_to=raw, options=options).http_response
         except vendor.APIStatusError as error:
             response = error.response
         except vendor.APIConnectionError as error:
