@@ -147,7 +147,7 @@ def _weave(text: str, rounds: list[_Round]) -> list[Message]:
             if start >= cursor:
                 pieces.append(_between(text, cursor, start))
                 cursor = end
-        if cursor and pieces and not made.text and not "".join(pieces).strip():
+        if messages and cursor and pieces and not made.text and not "".join(pieces).strip():
             # Nothing stands between the results, so the calls were made together.
             messages[latest] = replace(messages[latest], calls=messages[latest].calls + made.calls)
             messages += answers
