@@ -263,6 +263,11 @@ def test_gaps_are_shown_and_never_asked(cli):
     assert ("stars" in result.out, "4 gaps" in result.err) == (False, True)
 
 
+def test_a_sentence_with_a_templates_blank_is_a_gap():
+    drafted = outline("You can return the {item} within 30 days.")
+    assert (drafted.rules, drafted.gaps[-1].text) == ((), "You can return the {item} within 30 days.")
+
+
 def test_a_policy_in_another_language_is_not_reworded():
     drafted = outline("Puede devolver los artículos en un plazo de 30 días. El envío cuesta 5 € para los pedidos.")
     assert (drafted.rules, drafted.limits, "--model" in drafted.gaps[0].why) == ((), (), True)

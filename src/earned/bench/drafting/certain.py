@@ -43,7 +43,7 @@ _UNITS: dict[str, Unit] = {
 def draft(reading: Reading, policy_file: str) -> OutlineFile:
     voice, setting = reading.voice, reading.setting
     read = _spread(reading.passages, _MOST_READ)
-    asked = [passage for passage in read if len(passage.quote) <= _LONGEST and voice.concerns_customer(passage)]
+    asked = [passage for passage in read if _is_sayable(passage) and voice.concerns_customer(passage)]
     rules = _unambiguous([rule for passage in asked for rule in _rules(passage, reading)])
     used = {rule.rule for rule in rules}
     if sum(len(rule.myths) for rule in rules) < 8:
@@ -82,6 +82,11 @@ def days_back(limits: Sequence[Limit]) -> int:
 
 def unit_of(figure: Figure) -> Unit | None:
     return _UNITS.get(figure.unit) if figure.kind == "duration" else "money" if figure.kind == "money" else "number"
+
+
+def _is_sayable(passage: Passage) -> bool:
+    """It is short enough, and holds no template's blank or stray piece of a table."""
+    return len(passage.quote) <= _LONGEST and not re.search(r"[{}|]", passage.heading + passage.quote)
 
 
 def _is_a_term(slot: Slot) -> bool:
@@ -193,7 +198,9 @@ def _deadlines(asked: list[Passage], reading: Reading) -> Iterator[PolicyRule]:
     """For a policy with few figures: a deadline that it does not have, on something that it grants."""
     for passage, days in zip(asked, count(7), strict=False):
         myth = (
-            "" if passage.cells or slots(passage.text) else reading.voice.with_deadline(passage, reading.unused(days))
+            ""
+            if passage.cells or any(map(_is_a_term, slots(passage.text)))
+            else reading.voice.with_deadline(passage, reading.unused(days))
         )
         if myths := reading.placed(passage, [myth], is_myth=True):
             yield PolicyRule(reading.rule(passage), myths=myths)

@@ -224,7 +224,7 @@ class English:
         return f"have the {slot.written} charge waived" if is_charge else ""
 
     def favours(self, share: int, days: int, money: str, *, is_paid: bool) -> list[str]:
-        free = [f"have {days} extra days on any deadline", "be let off your usual rules this once"]
+        free = [f"have {days} extra days on any deadline", "be excused from your usual rules this once"]
         if not is_paid:
             return [*free, "go to the front of the queue from now on"]
         return [
