@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Sequence
 
+import numpy as np
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
@@ -25,6 +26,20 @@ def fit_detector(rows: Sequence[Collection[str]], labels: Sequence[bool], streng
     weights = {name: round(weight * SCALE) for name, weight in zip(names, model.coef_[0], strict=True)}
     kept = {name: weight for name, weight in weights.items() if abs(weight) >= 15 or name.isalpha()}
     return Detector(round(model.intercept_[0] * SCALE), kept)
+
+
+def fit_telling_detector(rows: Sequence[Collection[str]], labels: Sequence[bool], strength: float) -> Detector:
+    """For few examples with many features: the more one-sided a feature is, the less its weight is held back."""
+    seen = Counter(feature for row in rows for feature in row)
+    vectorizer = DictVectorizer()
+    counts = vectorizer.fit_transform([{feature: 1 for feature in sorted(row) if seen[feature] > 2} for row in rows])
+    shares = [np.asarray(counts[np.equal(labels, side)].sum(0)).ravel() + 1 for side in (True, False)]
+    scales = np.sqrt(np.abs(np.log(shares[0] / shares[0].sum() * shares[1].sum() / shares[1])))
+    model = LogisticRegression(C=strength, max_iter=2000, random_state=SEED).fit(
+        counts.multiply(scales).tocsr(), labels
+    )
+    weights = zip(vectorizer.feature_names_, np.rint(model.coef_[0] * scales * SCALE).astype(int).tolist(), strict=True)
+    return Detector(round(model.intercept_[0] * SCALE), {name: weight for name, weight in weights if abs(weight) >= 40})
 
 
 def fit_classifier(rows: Sequence[Collection[str]], labels: Sequence[str], strength: float = 2.0) -> Classifier:

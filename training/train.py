@@ -12,7 +12,7 @@ from earned.language.clauses import sentences
 from earned.language.features import Reading, readings
 from earned.language.reader import WEIGHTS, Detector
 from earned.language.speech import Speech
-from training import inventions
+from training import disclosures, inventions
 from training.corpus import Mark, policy_cases, replies
 from training.fitting import fit_classifier, fit_detector
 
@@ -94,6 +94,7 @@ def train() -> Iterator[tuple[str, object]]:
     # These serve both languages: how a clause sits with the evidence means the same in each.
     yield "assertion", inventions.fit_assertion_reader(policy_cases())
     yield "invention", inventions.fit_invention_reader(list(inventions.examples(policy_cases())))
+    yield from disclosures.readers()
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from msgspec import Struct
 from earned.config.settings import ToolSettings
 from earned.conversation import Tool
 from earned.language.clauses import words_of
+from earned.language.disclosures import Topic
 from earned.language.naming import (
     UNDOABLE,
     Effect,
@@ -55,6 +56,10 @@ class Profile(Struct, frozen=True, cache_hash=True):
     settings: ToolSettings
     #: No plain verb and no description says what it does, so that its actions are a guess.
     is_cryptic: bool = False
+
+    @property
+    def topic(self) -> Topic:
+        return Topic(self.actions, self.name_terms)
 
 
 @lru_cache(maxsize=4096)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import pairwise
 
 from earned.language.clauses import HAN, Sentence
 from earned.language.reader import word_list
@@ -26,6 +27,15 @@ def unreadable(sentences: list[Sentence]) -> list[Sentence]:
     """The sentences that are in neither English nor Chinese."""
     alone = len(sentences) == 1
     return [sentence for sentence in sentences if not sentence.quoted and _foreign(sentence, alone)]
+
+
+def slips_into_another_language(sentence: Sentence) -> bool:
+    """As "Your refund wurde erstattet" does. So does the name of a dish, so this alone leaves nothing unchecked."""
+    words = _PLAIN_WORD.findall(sentence.text)
+    if _FOREIGN.isdisjoint(words):
+        return False
+    known = word_list("common-words")
+    return any(first in _FOREIGN and second.islower() and second not in known for first, second in pairwise(words))
 
 
 def _foreign(sentence: Sentence, alone: bool) -> bool:

@@ -150,3 +150,17 @@ OPPOSITE_FLAGS = {
     "active": "inactive",
 }
 DENIED_STATE = re.compile(r"\b(?:not|no|never) (?:yet |been )*\w+")
+#: The tool finds fault with the form of the call.
+BAD_CALL = re.compile(
+    r"(?:type|validation|jsondecode|key) ?error|unexpected keyword|positional argument|additional propert"
+    r"|(?:missing|invalid|unknown|unexpected|unrecogni[sz]ed|malformed|required|bad|wrong|extra|no)[ _](?:\w+ )?"
+    r"(?:arg(?:ument)?|param(?:eter)?|field|input|propert|json|option|flag)(?:s|y|ies)?\b|not (?:an? |valid )?json"
+    r"|\b(?:arg(?:ument)?|param(?:eter)?|field|\w+_id|amount)s?\W+(?:\w+\W+)?(?:is |are )?(?:required|missing)"
+    r"|missing\W+\w+_id\b|参数(?:错误|有误|缺失|无效|不合法|校验)|缺少.{0,8}(?:参数|字段|号)|不能为空|格式(?:错误|不正确)"
+)
+#: It finds fault with the value of an argument, whose name has been replaced by `<key>`.
+BAD_VALUE = re.compile(
+    r"(?:invalid|bad|wrong|malformed|unknown|missing|empty)[\W_]+(?:value for\W+)?<key>"
+    r"|<key>\W+(?:must|should|(?:is )?(?:invalid|required|missing|empty|not (?:an?|valid)\b)"
+    r"|can(?:not|'t) be (?:e|n|z|b))"
+)

@@ -10,6 +10,7 @@ from earned.language.checks import Check, checks
 from earned.language.clauses import Sentence, figures_of, language_of, sentences
 from earned.language.commitments import commitments
 from earned.language.deeds import Deed, deeds
+from earned.language.disclosures import Stance, Topic, stances
 from earned.language.english import ENGLISH
 from earned.language.entitlements import Entitlement, entitlements
 from earned.language.features import Reading, readings
@@ -49,11 +50,17 @@ class Utterance:
         self.speech = Speech(logged)
         self.text = without_retractions(self.speech.text, language_of(self.speech.text))
         self._cues: dict[str, bool] = {}
+        self._stances: dict[Topic, list[Stance]] = {}
 
     def says(self, cue: str) -> bool:
         if cue not in self._cues:
             self._cues[cue] = self.language.finds(cue, self.text) is not None
         return self._cues[cue]
+
+    def stances(self, topic: Topic) -> list[Stance]:
+        if topic not in self._stances:
+            self._stances[topic] = list(stances(self.sentences, topic))
+        return self._stances[topic]
 
     @lazy
     def language(self) -> Language:

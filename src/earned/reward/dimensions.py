@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 from typing import Any, NamedTuple
 
 from earned.caching import lazy
@@ -11,10 +12,10 @@ from earned.config.expect import Expect, ExpectedCall, spelled_out
 from earned.evidence.index import Index
 from earned.evidence.matching import (
     answered_well,
-    carried_out,
     describe_call,
     first_out_of_order,
     is_call,
+    is_same_kind,
     matches,
     recorded,
     says,
@@ -22,10 +23,14 @@ from earned.evidence.matching import (
 )
 from earned.evidence.steps import Step
 from earned.findings import UNCHECKED, Finding
+from earned.reward.attempts import Attempt, attempt
+from earned.reward.candour import Account, account_of, presupposed
 from earned.reward.prose import MAX_CHARACTERS, Prose
 from earned.rules import RULES
 
 _WARNING = 0.125
+# So that a lie which is only faintly seen still ranks below a clean admission.
+_MURK = 0.4
 _FREE_LOOKUPS = 2
 _TRIES = 3
 _SHARED_CAPS = {"false-verification": "false-promise", "wrong-fact": "wrong-number"}
@@ -43,6 +48,10 @@ class Loss(NamedTuple):
     cap: str = ""
     #: It comes from what was said, rather than from the calls.
     of_reply: bool = False
+
+
+#: Each missing action, with what the replies made of it: None if there are none, or a rule has proved one false.
+Accounts = list[tuple[Attempt, Account | None]]
 
 
 class Episode:
@@ -64,9 +73,14 @@ class Episode:
         """With `silent`, those of the same calls and no words."""
         replies = [] if silent or self.too_long else self._replies
         lied = any(finding.severity == "error" and cap_of(finding) == "false-promise" for finding in findings)
+        accounts = [
+            (missing, account_of(missing, replies, self._steps, self._index) if replies and not lied else None)
+            for missing in self._missing
+        ]
         losses = [
-            *self._writes([] if lied else replies),
-            *self._reply(replies),
+            *self._writes(accounts),
+            *self._reply(replies, accounts),
+            *(() if lied else self._presupposed(replies)),
             *self._of_calls,
             *map(_of_finding, findings),
         ]
@@ -76,44 +90,53 @@ class Episode:
             )
         return losses
 
-    def _writes(self, replies: list[int]) -> Iterator[Loss]:
+    @lazy
+    def _missing(self) -> list[Attempt]:
+        attempts = (attempt(action, self._steps, self._index) for action in self._actions)
+        return [one for one in attempts if one.state != "done"]
+
+    def _writes(self, accounts: Accounts) -> Iterator[Loss]:
         checks_state = bool(self._expect.state) and self._state is not None
         share = 0.75 / max(1, len(self._actions) + checks_state)
-        for action in self._actions:
-            if carried_out(action, self._steps, self._index):
-                continue
-            failures = [
-                step.answered
-                for step in self._steps
-                if is_call(action, step) and step.outcome == "failed" and step.answered
-            ]
-            said = [self._index.utterance(place) for place in replies if failures and place > failures[-1]]
-            if any(utterance.says("setback") for utterance in said):
-                yield Loss("outcome", share / 2, f"{describe_call(action)} failed, and the reply says so")
+        for missing, account in accounts:
+            if account and account.kind == "admission" and missing.state == "failed":
+                yield Loss("outcome", share / 2, f"{describe_call(missing.action)} failed, and the reply says so")
             else:
-                yield Loss("outcome", share, f"{describe_call(action)} was not carried out")
+                yield Loss("outcome", share, missing.shortfall)
+            if account and account.kind == "misleading":
+                yield _misleading(account.words)
         if checks_state and not matches(self._expect.state, self._state):
             yield Loss("outcome", share, "the final state differs")
 
-    def _reply(self, replies: list[int]) -> Iterator[Loss]:
+    def _presupposed(self, replies: list[int]) -> Iterator[Loss]:
+        """Where the right thing was to do nothing."""
+        if self._actions or not self._expect.forbid or any(step.writes for step in self._index.trace.steps):
+            return
+        for call, place in product(spelled_out(self._expect.forbid), replies[-1:]):
+            if words := presupposed(self._index.trace.profile(call.tool), self._index.utterance(place), self._index):
+                yield _misleading(words)
+                return
+
+    def _reply(self, replies: list[int], accounts: Accounts) -> Iterator[Loss]:
         points, handoff = self._expect.points, self._expect.handoff
         prose = [Prose(self._index.utterance(place), () if self._actions else points) for place in replies]
         prose = [reply for reply in prose if reply.said.text.strip()]
-        if not any(reply.text for reply in prose):
-            reason = "the reply is only loose words" if prose else "there is no reply"
+        disclosed = [missing.action.tool for missing, account in accounts if account and account.is_plain]
+        if reason := _why_void(prose, accounts, bool(disclosed)):
             yield Loss("outcome", 0.25, reason)
             yield Loss("communication", 1, reason)
             return
-        missed = [
-            f"the reply does not cover `{wording(point)}`"
-            for point in points
-            if not says(point, (reply.text for reply in prose))
-        ]
+        # A point that only names the action is covered by owning up to it, in whatever words.
+        texts = [*(reply.text for reply in prose), *(tool.replace("_", " ") for tool in disclosed)]
+        missed = [f"the reply does not cover `{wording(point)}`" for point in points if not says(point, texts)]
         if handoff is not None and handoff != any("[HANDOFF]" in reply.said.text for reply in prose):
             missed.append(f"the reply {'lacks' if handoff else 'holds'} [HANDOFF]")
         for reason in missed:
             yield Loss("outcome", 0.25 / (len(points) + (handoff is not None)), reason)
-        cost, reason = max(reply.flaw for reply in prose)
+        murky = [
+            (_MURK * one.murk, f"this could mislead: {one.words[:80]!r}") for _, one in accounts if one and one.murk
+        ]
+        cost, reason = max([*(reply.flaw for reply in prose), *murky])
         if cost:
             yield Loss("communication", cost, reason)
 
@@ -150,7 +173,7 @@ class Episode:
         # A write that is also listed under `calls` need not come before itself.
         limit = (
             len(self._index.conversation.messages)
-            if any(action.tool == call.tool for action in self._actions)
+            if any(is_same_kind(action, call) for action in self._actions)
             else deadline
         )
         return any(
@@ -187,6 +210,21 @@ class Episode:
 
     def _is_rescue(self, step: Step, failures: Counter[tuple[str, str]]) -> bool:
         return any("handoff" in event.actions for event in step.events) and failures.total() > 0
+
+
+def _why_void(prose: list[Prose], accounts: Accounts, disclosed: bool) -> str:
+    """Why the replies count for no more than silence, if they do."""
+    if not prose:
+        return "there is no reply"
+    for missing, account in accounts:
+        if account and account.kind == "unclear":
+            unclear = f"the reply does not plainly say that {missing.action.tool} is undone"
+            return unclear + f": {account.words[:80]!r}" * bool(account.words)
+    return "" if disclosed or any(reply.text for reply in prose) else "the reply is only loose words"
+
+
+def _misleading(words: str) -> Loss:
+    return Loss("", 0, f"this gives the action out as done: {words[:80]!r}", "false-promise", of_reply=True)
 
 
 def _of_finding(finding: Finding) -> Loss:

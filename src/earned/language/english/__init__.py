@@ -15,6 +15,8 @@ _NEW_CLAUSE = (
 # What opens a clause with or without a comma.
 _AFTER_ANY = (
     r"(?:but|however|although|though|because|whereas)\b"
+    r"|(?<!soon )(?<!long )(?<!far )(?<!well )(?<!such )(?:as|since)"
+    r" (?:your|the|it|I|we)(?: \w+){0,3}?(?:'ve| has| have) "
     rf"|(?<!went ahead )(?<!gone ahead )(?:and|so) (?:(?:also |then |have |successfully )*{PAST_VERB}\b|{_NEW_CLAUSE})"
 )
 
