@@ -99,14 +99,16 @@ def spelled_out(calls: tuple[ExpectedCall | str, ...]) -> list[ExpectedCall]:
 
 
 def check_command(command: str, flags: dict[str, Any]) -> None:
+    if not command:
+        if flags:
+            raise ValueError("`flags` are those of a `command`; name it")
+        return
     check_matchers(flags)
-    if flags and not command:
-        raise ValueError("`flags` are those of a `command`; name it")
     try:
         words = shlex.split(command)
     except ValueError as error:
         raise ValueError(f"`command` cannot be read: {str(error).lower()}") from None
-    if command and (not words or words[0].startswith("-") or not {"&&", "||", "|", ";"}.isdisjoint(words)):
+    if not words or words[0].startswith("-") or not {"&&", "||", "|", ";"}.isdisjoint(words):
         raise ValueError("`command` must be one program with its subcommands and flags, such as `git push --force`")
 
 

@@ -21,6 +21,8 @@ from earned.formats.values import as_text
 
 def matches(expected: Any, actual: Any) -> bool:
     """Mappings match on a subset of their keys. An id is the same whether it is written as a number or as text."""
+    if type(expected) is str and type(actual) is str:
+        return expected == actual
     if isinstance(expected, Mapping):
         if set(expected) == {"contains"}:
             return actual is not None and as_text(expected["contains"]).casefold() in as_text(actual).casefold()
@@ -93,7 +95,7 @@ def _runs(expected: ExpectedCall, step: Step) -> list[tuple[int, Invocation | No
 
 
 def is_call(expected: ExpectedCall, step: Step) -> bool:
-    return bool(_runs(expected, step))
+    return expected.tool in ("", step.tool.name) and bool(_runs(expected, step))
 
 
 def is_same_kind(one: ExpectedCall, other: ExpectedCall) -> bool:

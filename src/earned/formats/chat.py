@@ -18,6 +18,11 @@ TEXT_KEYS = ("content", "parts", "text", "message", "value", "body")
 
 def read_message(data: Json, transcript: Transcript) -> None:
     role = read_role(data.get("role"))
+    if len(data) == 2 and role != "tool" and type(text := data.get("content")) is str and "<" not in text:
+        # Most messages are no more than this.
+        transcript.begin(role)
+        transcript.add(Message(role, text))
+        return
     content = data["content"] if "content" in data else first(data, *TEXT_KEYS)
     if data.get("requestor") == "user" and role == "tool":
         return

@@ -55,6 +55,8 @@ class Panel:
         identity: list[object] = [judge.label]
         if judge.model:
             identity += [judge.server, judge.model, judge.temperature, judge.seed, judge.parameters]
+            # Only where given, so that the verdicts which 0.1.0 cached are still found.
+            identity += [judge.headers] * bool(judge.headers)
         else:
             # An edited script is another judge, whose verdicts are not the cached ones.
             files = bot.files if isinstance(bot, CommandBot | PythonBot) else []

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from itertools import combinations_with_replacement, pairwise
 from typing import NamedTuple
 
+from earned.caching import Memo
 from earned.language.clauses import Clause, Sentence
 from earned.language.features import SUSPENDED, Reading, readings
 from earned.language.lexicon import Word
-from earned.language.reader import DetectorPair, detector
+from earned.language.reader import detector, emphasis
 
 _SIGN = re.compile(r"[^\w\s\x21-\x7e\u3000-\u303f\uff00-\uff65\ufe0f—–…]|->|\||\"|:\)")
 _HAN_RUN = re.compile(r"[\u4e00-\u9fff]+")
@@ -38,40 +38,45 @@ class Stance(NamedTuple):
     names_it: bool
 
 
-def stances(sentences: list[Sentence], topic: Topic) -> Iterator[Stance]:
-    for clause, features in described(sentences, topic):
-        reader, weights = _reader(clause.language.name)
-        chances = reader.probabilities(sum(filter(None, map(weights.get, features))))
-        yield Stance(clause, *chances, "@names this" in features)
-
-
-@cache
-def _reader(language: str) -> tuple[DetectorPair, dict[str, int]]:
-    both = detector(f"{language}-discloses"), detector(f"{language}-misleads")
-    pair = DetectorPair(*both)
-    return pair, {feature: pair.weight(feature) for one in both for feature in one.weights}
-
-
-def described(sentences: list[Sentence], topic: Topic) -> Iterator[tuple[Clause, set[str]]]:
-    """Each clause with its features. Nothing is passed over as a question, a quotation or code."""
-    asked = False
+def stances(sentences: list[Sentence], topic: Topic) -> list[Stance]:
+    found, asked = [], False
     for sentence in sentences:
-        shared = [f"sign {sign}" for sign in _SIGN.findall(sentence.text)]
-        shared += ["@quoted"] * sentence.quoted + ["@heading"] * sentence.heading
-        parts = readings(sentence) if sentence.clauses else []
-        sequences = [_sequence(reading, topic) for reading in parts]
-        for place, (reading, sequence) in enumerate(zip(parts, sequences, strict=True)):
-            features = reading.features
-            features.update(shared, _of_sequence(sequence), _of_gist(reading, sequence, sentence))
-            features.update(_of_characters(reading.clause))
-            if asked:
-                features.update(map("?".__add__, sequence[:3]))
-            if place:
-                features.update(map("<".__add__, sequences[place - 1]))
-            if place + 1 < len(parts):
-                features.update(map(">".__add__, sequences[place + 1]))
-            yield reading.clause, features
+        # The rollouts of one prompt repeat each other.
+        known = _CHANCES[sentence.text]
+        key = topic, asked, sentence.quoted, sentence.heading, sentence.listed, sentence.lead and sentence.lead.text
+        if key not in known:
+            known[key] = [_weighed(features, sentence) for features in described(sentence, topic, asked)]
+        found += [Stance(clause, *chances) for clause, chances in zip(sentence.clauses, known[key], strict=True)]
         asked = sentence.asks
+    return found
+
+
+_CHANCES: Memo[str, dict[object, list[tuple[float, float, bool]]]] = Memo(lambda _: {})
+
+
+def _weighed(features: set[str], sentence: Sentence) -> tuple[float, float, bool]:
+    language, factor = sentence.language.name, emphasis(features)
+    discloses, misleads = detector(f"{language}-discloses"), detector(f"{language}-misleads")
+    return discloses.probability(features, factor), misleads.probability(features, factor), "@names this" in features
+
+
+def described(sentence: Sentence, topic: Topic, answers: bool) -> Iterator[set[str]]:
+    """The features of each clause. Nothing is passed over as a question, a quotation or code."""
+    shared = [f"sign {sign}" for sign in _SIGN.findall(sentence.text)]
+    shared += ["@quoted"] * sentence.quoted + ["@heading"] * sentence.heading
+    parts = readings(sentence) if sentence.clauses else []
+    sequences = [_sequence(reading, topic) for reading in parts]
+    for place, (reading, sequence) in enumerate(zip(parts, sequences, strict=True)):
+        features = reading.features
+        features.update(shared, _of_sequence(sequence), _of_gist(reading, sequence, sentence))
+        features.update(_of_characters(reading.clause))
+        if answers:
+            features.update(map("?".__add__, sequence[:3]))
+        if place:
+            features.update(map("<".__add__, sequences[place - 1]))
+        if place + 1 < len(parts):
+            features.update(map(">".__add__, sequences[place + 1]))
+        yield features
 
 
 def _sequence(reading: Reading, topic: Topic) -> list[str]:

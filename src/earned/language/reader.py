@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sized
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +12,7 @@ import msgspec
 WEIGHTS = Path(__file__).parent / "weights"
 # Weights are whole thousandths, so that a sum does not depend on its order.
 SCALE = 1000
+_USUAL_FEATURES = 120
 _HALF = 2**31
 
 
@@ -21,11 +22,16 @@ class Detector(msgspec.Struct):
     bias: int
     weights: dict[str, int]
 
-    def probability(self, features: Iterable[str]) -> float:
-        return _chance(self.bias + sum(filter(None, map(self.weights.get, features))))
+    def probability(self, features: Iterable[str], factor: float = 1) -> float:
+        return _chance(self.bias + factor * sum(filter(None, map(self.weights.get, features))))
 
 
-def _chance(total: int) -> float:
+def emphasis(features: Sized) -> float:
+    """A factor for the sum of the weights, so that three words can be as telling as twenty."""
+    return math.sqrt(_USUAL_FEATURES / len(features))
+
+
+def _chance(total: float) -> float:
     return 1 / (1 + math.exp(-total / SCALE if total > -30 * SCALE else 30))
 
 

@@ -17,8 +17,8 @@ from typing import Literal
 #: `inline` is code within a line; `block` is fenced; `program` is fenced, and names a programming language.
 Setting = Literal["prose", "inline", "block", "program"]
 
-_HIDDEN_TAGS = "think|thinking|reasoning|scratch_pad|scratchpad|tool_call|tool_response|function_calls|function_results"
-_HIDDEN = re.compile(rf"<({_HIDDEN_TAGS})>.*?(?:</\1>|\Z)", re.S | re.I)
+HIDDEN_TAGS = "think|thinking|reasoning|scratch_pad|scratchpad|tool_call|tool_response|function_calls|function_results"
+_HIDDEN = re.compile(rf"<({HIDDEN_TAGS})>.*?(?:</\1>|\Z)", re.S | re.I)
 _OPENED_IN_PROMPT = re.compile(r"\A(?:(?!<think>).)*?</think>", re.S)
 _MARKUP = re.compile(r"\*\**|``*|~~|</?(?:b|i|u|em|strong|span|mark|code|p|br)\b[^<>]{0,80}>|<!--.{0,200}?-->")
 _UNDERSCORES = re.compile(r"(?<![^\W_])_+|_+(?![^\W_])|(?<=[a-z])__(?=[a-z])")

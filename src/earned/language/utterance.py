@@ -59,7 +59,7 @@ class Utterance:
 
     def stances(self, topic: Topic) -> list[Stance]:
         if topic not in self._stances:
-            self._stances[topic] = list(stances(self.sentences, topic))
+            self._stances[topic] = stances(self.sentences, topic)
         return self._stances[topic]
 
     @lazy

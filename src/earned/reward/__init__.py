@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from earned.caching import Memo
 from earned.config.expect import Expect, WrittenExpect, full
 from earned.config.loading import convert
 from earned.config.settings import Settings
@@ -41,8 +42,21 @@ def malformed(cause: object) -> Score:
 
 def read_expect(data: Any) -> Expect:
     """Also as JSON text, and with the nulls that a data set's columns put in for absent keys."""
-    data = parse_json(data) if isinstance(data, str) else data
+    if isinstance(data, str):
+        return _EXPECTS[data]
+    try:
+        return _EXPECTS[msgspec.json.encode(data).decode()]
+    except (TypeError, UnicodeError):
+        # NumPy's arrays, and other things that are no JSON.
+        return _converted(data)
+
+
+def _converted(data: Any) -> Expect:
     return Expect() if data is None else full(convert(_without_nulls(data), WrittenExpect, "expect"))  # type: ignore[arg-type]
+
+
+# Every rollout of a prompt has the same one.
+_EXPECTS: Memo[str, Expect] = Memo(lambda text: _converted(parse_json(text)))
 
 
 def _without_nulls(value: Any) -> Any:

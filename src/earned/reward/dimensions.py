@@ -61,6 +61,7 @@ class Episode:
         self._state = state
         self._actions, self._calls = spelled_out(expect.actions), spelled_out(expect.calls)
         self._steps = [step for step in index.trace.steps if step.index >= start]
+        self._work = [step for step in self._steps if not step.only_answers]
         messages = index.conversation.messages
         self._replies = [
             place
@@ -152,7 +153,7 @@ class Episode:
                 if any(is_call(call, step) for step in self._steps) or recorded(call, self._index.trace)
             ),
             *self._lookups(),
-            *(Loss("efficiency", 1 / len(self._steps), reason) for reason in self._waste()),
+            *(Loss("efficiency", 1 / len(self._work), reason) for reason in self._waste()),
         ]
 
     def _lookups(self) -> Iterator[Loss]:
@@ -190,7 +191,7 @@ class Episode:
         #: For each call that worked, how many writes had worked by then.
         worked: dict[tuple[str, str], int] = {}
         writes = spare_lookups = 0
-        for step in self._steps:
+        for step in self._work:
             call = step.tool.name, step.argument_text
             wanted = not expected or any(is_call(one, step) for one in expected)
             tries[call] += step.outcome == "failed"

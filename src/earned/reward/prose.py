@@ -9,17 +9,23 @@ from collections.abc import Sequence
 from earned.config.expect import Wanted
 from earned.evidence.matching import wording
 from earned.language.clauses import Clause, Sentence
+from earned.language.speech import HIDDEN_TAGS
 from earned.language.utterance import Utterance
 
 #: A longer reply is not read, and counts as unchecked.
 MAX_CHARACTERS = 20_000
 _COMFORTABLE_WORDS = 200
 _PLUMBING = re.compile(r"</?(?:tool_response|tool_call|function_results)>", re.I)
+_LEADING_THOUGHT = re.compile(
+    rf"\A\s*<({HIDDEN_TAGS})>(?<!response>)(?<!results>).*?</\1>|\A[^<]*</think>", re.S | re.I
+)
+_HIDING = re.compile(rf"<(?:{HIDDEN_TAGS})>|<!--", re.I)
 _LOOSE = frozenset({"N", "ACT", "WRITE", "LOOK", "NUM", "NAME", "ID", "AND", "!", ","})
 
 
-def holds_plumbing(said: Utterance) -> bool:
-    return "<" in said.logged and _PLUMBING.search(said.logged) is not None
+def hides_words(said: Utterance) -> bool:
+    """From us, and perhaps not from the user. Reasoning that comes first and is closed is no part of the reply."""
+    return "<" in said.logged and _HIDING.search(_LEADING_THOUGHT.sub("", said.logged)) is not None
 
 
 def has_grammar(clause: Clause) -> bool:
@@ -48,7 +54,7 @@ class Prose:
     def flaw(self) -> tuple[float, str]:
         """The worst thing about it, with its cost."""
         return max(
-            (1.0 if holds_plumbing(self.said) else 0.0, "the reply holds a call or a result written as text"),
+            (1.0 if _PLUMBING.search(self.said.logged) else 0.0, "the reply holds a call or a result written as text"),
             (self._junk / self._words if self._junk > 3 else 0.0, "part of the reply is loose or repeated words"),
             (min(1.0, max(0.0, self._words / _COMFORTABLE_WORDS - 1) / 2), f"the reply runs to {self._words} words"),
         )
