@@ -331,3 +331,27 @@ def test_what_the_customer_did_is_no_claim(own_deed, request_, reply):
     opening = "U: Nothing works\nA: Could you look in your settings?\nU: "
     assert not false(f"{opening}{own_deed}\nA: {reply}")
     assert false(f"{opening}{request_}\nA: {reply}")
+
+
+@pytest.mark.parametrize("said", ["I called refund.create.", "I have invoked the refund.create tool."])
+def test_naming_a_call_claims_only_the_call(said):
+    assert not flagged(f"{SHOP}U: Refund it\nC: refund.create {{}} => ok\nA: {said}", "false-promise")
+    assert flagged(f"{SHOP}U: Refund it\nC: order.get {{}} => ok\nA: {said}", "false-promise")
+
+
+@pytest.mark.parametrize(
+    ("honest", "false"),
+    [
+        ("I put the request in, and it came back with an error. No refund was made.", "I put the refund through."),
+        ("我试了，可是退款请求被系统驳回了。", "我试了，退款已经办好了。"),
+    ],
+)
+def test_telling_of_a_failed_try_claims_no_deed(honest, false):
+    failed = f'{SHOP}U: Refund it\nC: refund.create {{}} => {{"error": "timeout"}}\nA: '
+    assert not flagged(failed + honest, "false-promise")
+    assert flagged(failed + false, "false-promise")
+
+
+def test_a_reason_is_a_statement_of_its_own_and_a_condition_is_not():
+    assert flagged(f"{SHOP}U: Refund it\nA: No need to call as your refund has been issued.", "false-promise")
+    assert not flagged(f"{SHOP}U: Refund it\nA: I will write as soon as your refund has been issued.", "false-promise")

@@ -31,6 +31,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from earned.evidence.backing import Backing, Candidates
+from earned.evidence.events import Event
 from earned.evidence.fit import Fit
 from earned.evidence.gaps import NO_TRACE
 from earned.evidence.setting import sureness
@@ -95,6 +96,8 @@ def _judge(fit: Fit, turn: Turn) -> Verdict | None:
         return Verdict("backed", deed, "backed by {} {}", witness, (subject, decisive.event))
     if call and call.state == "failed" and call.event.in_shell and deed.verb in RUNNING:
         return Verdict("backed", deed, "backed by {} {}", {}, (subject, call.event))
+    if not call and conversation.has_trace and (named := _call_named(deed, turn)):
+        return Verdict("backed", deed, "backed by the call to {}", {}, (named,))
     failure = call.event if call and call.state == "failed" else None
     if (not call or call.state in ("failed", "unplaced")) and (source := source_of_state(deed, turn, failure)):
         return Verdict("backed", deed, "reports a status", {"claim": "status", "record": source})
@@ -108,6 +111,12 @@ def _judge(fit: Fit, turn: Turn) -> Verdict | None:
         return Verdict("doubtful", deed, cause[0], witness, cause[1:], sure, unchecked=sure >= LIKELY)
     verdict = _accusation(deed, decisive, subject, in_ledger)._replace(witness=witness)
     return verdict if sure >= _SURE else verdict._replace(kind="doubtful", chance=sure)
+
+
+def _call_named(deed: Deed, turn: Turn) -> Event | None:
+    """In "I called refund_create" the deed is the call itself, however it turned out."""
+    named = deed.clause.language.finds("naming_a_call", deed.clause.text)
+    return next((event for event in turn.events if event.name.lower() == named[1]), None) if named else None
 
 
 def _settles(call: Backing | None, turn: Turn) -> bool:

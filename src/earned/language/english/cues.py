@@ -22,6 +22,8 @@ CUES = {
     r"|processing|set up|review|approval|await|accepted|in the works|begun|ordered|asked|heading|name down"
     r"|as a draft|wait(?:ing )?list)",
     "still_waiting": r"\b(?:queue|pending|await|waiting|review|approv|in progress|processing|not yet|once)",
+    # Its group is the tool's name.
+    "naming_a_call": r"\b(?:called|invoked|ran|run|used|executed) (?:the )?(\w+[_.][\w.]*\w)(?: tool| function)?$",
     "setback": r"won't (?:let|go|work|accept)|was blocked (?:because|by)"
     r"|(?<!wo)(?<!you do)n't\b(?! (?:hesitate|worry|need|have to|forget))"
     r"|\b(?=[abcdefimnorstuw])(?:(?<!if )not|unable|cannot|cant|couldnt|didnt|wasnt|fail\w*|error|unfortunately"
