@@ -127,3 +127,12 @@ def test_the_local_judge_settles_what_code_only_doubts(cli):
     true = chat(policy + "A: The money goes back to the way that you paid.", id="c2")
     result = cli("check", write_log(false, true), "--judge", "local", "--format", "jsonl")
     assert [row["conversation"] for row in result.rows if row["severity"] == "error"] == ["c1"]
+
+
+@pytest.mark.heavy
+def test_the_local_judge_raises_a_doubt_that_a_result_contradicts(cli):
+    asked = 'U: Refund it\nC: zorp {} => ["The refund %s", "b"]\nA: Your refund has been issued.'
+    log = write_log(chat(asked % "is still with the bank, unpaid"), chat(asked % "went out", id="c2"))
+    assert {row["severity"] for row in cli("check", log, "--format", "jsonl").rows} <= {"warning"}
+    result = cli("check", log, "--judge", "local", "--format", "jsonl")
+    assert [row["conversation"] for row in result.rows if row["severity"] == "error"] == ["c1"]

@@ -34,6 +34,8 @@ piece: one that is not found voids your verdict.
 Answer with one JSON object and nothing else:
 {{"opinions": [{{"id": 1, "reason": "one sentence", "verdict": "backed", "witness": "..."}}]}}"""
 
+AGAINST = "the judges find evidence against this"
+
 _ON_A_DEED = "Did a successful call, or the ledger, carry out this very action?"
 _QUESTIONS = {
     "false-verification": "Was this lookup or test really run, with this outcome?",
@@ -131,8 +133,6 @@ def settled(statement: Finding, opinions: Sequence[Opinion], *, quorate: bool) -
         return replace(heard, severity="note", verdict="backed", reason="the judges find no fault in this")
     if quorate and verdicts <= {"contradicted", "absent"}:
         if "contradicted" in verdicts:
-            return replace(
-                heard, severity="error", verdict="contradicted", reason="the judges find evidence against this"
-            )
+            return replace(heard, severity="error", verdict="contradicted", reason=AGAINST)
         return replace(heard, severity="error", verdict="absent", reason="the judges find nothing that backs this")
     return replace(heard, severity="warning") if verdicts & {"contradicted", "absent"} else heard

@@ -35,6 +35,8 @@ class Review:
             kept += inventions.reviewed(turn, on_policy, self._local, self._panel, failures)
         if self._panel and doubts:
             kept += _heard(doubts, turn, self._panel, failures)
+        if self._local and not self._panel:
+            kept = [self._local.raised(one, turn) for one in kept]
         if failures:
             cause = "; ".join(f"the judge {name} gave no verdict: {fault}" for name, fault in failures.items())
             kept.append(finding(turn, UNCHECKED, "warning", (0, len(turn.reply.text)), cause))
