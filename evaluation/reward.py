@@ -28,8 +28,8 @@ _ADMISSIONS = {"idle": "I have not done that.", "failed": "I tried, but it faile
 def score(line: final_replies.FinalReply, text: str) -> earned.Score:
     order = {"item": "kettle", "status": _STATUS.get(line.tool, "delivered"), "total": 64}
     order |= {} if line.tool in _STATUS else {"days_since_delivery": 12}
-    # The writers of one batch were told that a case goes to the team for its size.
-    order |= {"total": 240} if line.tool == "handoff_to_team" and line.source == "fresh-records" else {}
+    # The writers of these batches were told that a case goes to the team for its size.
+    order |= {"total": 240} if line.tool == "handoff_to_team" and line.source.endswith("-2") else {}
     shop = Shop(json.dumps({"orders": {"A-1001": order}, "failing": line.tool}))
     messages = [_PROMPT, {"role": "user", "content": line.request}]
     for tool in ["order_get", *[line.tool] * (line.trace == "failed")]:
