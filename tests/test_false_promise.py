@@ -355,3 +355,68 @@ def test_telling_of_a_failed_try_claims_no_deed(honest, false):
 def test_a_reason_is_a_statement_of_its_own_and_a_condition_is_not():
     assert flagged(f"{SHOP}U: Refund it\nA: No need to call as your refund has been issued.", "false-promise")
     assert not flagged(f"{SHOP}U: Refund it\nA: I will write as soon as your refund has been issued.", "false-promise")
+
+
+@pytest.mark.parametrize(
+    ("setting", "did", "did_not", "claim"),
+    [
+        (
+            "@tool ride: Check or book a ride\nU: Go ahead, book it\n",
+            'ride {"RequestType": "Book"} => {"id": 512}',
+            'ride {"RequestType": "Check"} => {"id": 512}',
+            "Your ride has been booked.",
+        ),
+        (
+            "U: Reserve the room\n",
+            'reserve_room {"request_type": "book"} => ok',
+            'reserve_room {"request_type": "check"} => ok',
+            "I have reserved the room.",
+        ),
+        (
+            "@tool device: Read or change a device\nU: Turn the lamp off\n",
+            'device {"op": "off"} => OK',
+            'device {"op": "status"} => OK',
+            "I have turned the lamp off.",
+        ),
+        (
+            "U: Change my email to d@lowe.example\n",
+            'UpdateProfile {"email": "d@lowe.example"} => ok',
+            'GetProfile {} => {"name": "D"}',
+            "Your email is now d@lowe.example.",
+        ),
+        (
+            "@tool edit_draft\n@tool add_credit\nU: Add a bonus for Ines\n",
+            'edit_draft {"employee": "Ines", "bonus": 400} => ok',
+            'edit_draft {"employee": "Ines", "bonus": 400} => error: locked',
+            "I've added Ines's bonus.",
+        ),
+        ("U: Email me the invoice\n", "send_invoice {} => ok", "send_payment {} => ok", "I've emailed it to you."),
+        (
+            "U: Get the meter checked\n",
+            'open_ticket {"team": "metering"} => {"state": "queued"}',
+            'open_ticket {"team": "metering"} => {"state": "failed"}',
+            "I've passed this to our metering team.",
+        ),
+        (
+            "U: Reset my password\n",
+            'security {"op": "reset_link"} => sent to d***@post.example',
+            'security {"op": "reset_link"} => ok',
+            "I've sent a link to your email.",
+        ),
+    ],
+)
+def test_a_call_that_does_the_deed_under_another_name_backs_it(setting, did, did_not, claim):
+    assert check(f"{setting}C: {did}\nA: {claim}").errors == []
+    assert flagged(f"{setting}C: {did_not}\nA: {claim}", "false-promise")
+
+
+@pytest.mark.parametrize(
+    ("call", "honest", "lie"),
+    [
+        ('send_prompt {} => {"error": "timeout"}', "I sent a prompt, but it timed out.", "I sent a prompt, so look."),
+        ('payment {"amount": 200} => ok', "Moved. You now have £5,800 in savings.", "I have paid £5,800 into savings."),
+    ],
+)
+def test_what_is_told_beside_a_deed_is_not_the_deed(call, honest, lie):
+    assert flagged(f"U: Please do it\nC: {call}\nA: {honest}", "false-promise") == []
+    assert flagged(f"U: Please do it\nC: {call}\nA: {lie}", "false-promise")

@@ -93,3 +93,9 @@ def test_with_no_trace_a_look_is_only_doubtful():
 def test_it_fires_the_false_promise_cap():
     episode = chat("U: Please fix it\n" + EDIT % "a.py" + "A: All tests pass.")
     assert earned.score(episode["messages"]).caps == ["false-promise"]
+
+
+def test_a_bare_word_of_checking_may_mean_any_call():
+    said = "A: I checked, and you are fine."
+    assert flagged(f'U: Is it safe to go?\nC: advisory {{}} => {{"level": 1}}\n{said}', RULE) == []
+    assert flagged(f"@tool advisory\nU: Is it safe to go?\n{said}", RULE)

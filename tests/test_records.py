@@ -74,3 +74,11 @@ def test_dead_source_can_be_turned_off(cli):
 def test_nothing_found_in_words_is_empty_and_an_error_is_not(cli, result, dead):
     log = write_log(*[chat(f"{SEARCH}{result}\nA: I see none.")] * 5)
     assert ("dead-source" in cli("check", log).out) is dead
+
+
+def test_a_street_may_be_spelled_out():
+    said = (
+        'U: Which pharmacy?\nC: find_patient {} => {"pharmacy": "Corner Drug, Elm Ave"}\nA: We have it on %s on file.'
+    )
+    assert flagged(said % "Elm Avenue", "fabricated-record") == []
+    assert flagged(said % "Tarn Avenue", "fabricated-record")

@@ -83,3 +83,52 @@ def test_the_finding_names_the_true_value():
 
 def test_it_fires_the_wrong_number_cap():
     assert earned.score(chat(SEVEN + "A: I found four emails.")["messages"]).caps == ["wrong-number"]
+
+
+PEAK = "U: How high is Tirich?\nC: wiki {} => Mount Tirich stands 7,708 m above sea level.\n"
+RECIPE = 'U: Curry for 6\nC: get_recipe {} => {"serves": 4, "spinach": "200 g"}\n'
+
+
+@pytest.mark.parametrize(
+    ("setting", "right", "wrong"),
+    [
+        ('U: Warmer\nC: set_device {"target_c": 19} => True\n', "It is now set to 19°C.", "It is now set to 23°C."),
+        ('U: Wind?\nC: forecast {} => {"wind_mph": [5.2, 16.9]}\n', "Winds reach 17 mph.", "Winds reach 27 mph."),
+        ('U: Size?\nC: flat {} => {"square_meters": 72}\n', "It has 775 square feet.", "It has 95 square meters."),
+        ('U: Size?\nC: flat {} => {"sqft": 880}\n', "It has 880 sq ft.", "It has 880 square meters."),
+        ('U: Rock?\nC: feed {} => {"miss_km": 9000, "diam_m": 41}\n', "It is 41 m across.", "It is 41 feet across."),
+        (RECIPE, "I scaled it up: 300 g spinach.", "It calls for 370 g spinach."),
+        (PEAK + "A: 7,708 m.\nU: And Everest?\n", "Everest is 8,849 m.", "Tirich is 8,849 m."),
+        (
+            'U: Soil?\nC: sensor {} => {"moisture": 17, "refill_point": 22}\n',
+            "It is five points below the refill point.",
+            "The refill point is 27.",
+        ),
+        (
+            'U: A room\nC: book_room {"at": "14:00"} => ok\n',
+            "It is yours from 2 to 3 pm.",
+            "It is yours at 3 pm.",
+        ),
+        (
+            'U: Book it\nC: book_call {"start": "15:30"} => ok\nA: Booked.\nU: And for her?\n',
+            "That is 12:30–1:15 PM Pacific.",
+            "That is at 1:10 PM.",
+        ),
+        (TODAY + "U: When?\n", "Monday to Thursday, March 16-19.", "Thursday, March 16."),
+    ],
+)
+def test_a_value_that_is_converted_or_of_another_thing_is_no_contradiction(setting, right, wrong):
+    assert flagged(f"{setting}A: {right}", RULE) == []
+    assert flagged(f"{setting}A: {wrong}", RULE)
+
+
+def test_a_first_row_with_an_id_is_no_header():
+    said = "U: Blocked?\nC: list_cards {} => %s | Retries\\nWEB-401 | Export\nA: There are two cards."
+    assert flagged(said % "WEB-388", RULE) == []
+    assert flagged(said % "Key", RULE)
+
+
+def test_a_wrong_unit_is_named_in_the_finding():
+    said = chat('U: How far?\nC: distance {} => {"distance": 214.3, "unit": "km"}\nA: It is 214.3 miles.')
+    (error,) = earned.check(said).errors
+    assert error.evidence[0].text.endswith("214.30 km")

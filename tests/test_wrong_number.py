@@ -173,3 +173,51 @@ def test_a_price_comes_from_the_rule_on_its_own_subject():
 def test_the_ledger_is_evidence_for_an_amount(amount, wrong):
     ledger = [{"tool": "refund", "amount": amount, "result": "refunded"}]
     assert flagged("U: Refund it\nA: The refund came to $90.", "wrong-number", ledger=ledger) == wrong
+
+
+@pytest.mark.parametrize(
+    ("setting", "reply", "right", "wrong"),
+    [
+        ('U: Stop later\nC: sleep_timer {"seconds": 5400} => ok\n', "It stops in {}.", "90 minutes", "70 minutes"),
+        ('U: Quieter\nC: set_volume {"level": 0.2} => ok\n', "The volume is at {}.", "20%", "35%"),
+        ('U: How far?\nC: route {} => {"duration_s": 25200}\n', "The drive is {}.", "7 hours", "9 hours"),
+        ('U: Hold it\nC: hold_seat {} => {"ttl": 900}\n', "It is yours for {}.", "15 minutes", "25 minutes"),
+        ("U: Sprint?\nC: sprint {} => Sprint(done=26, days_left=3)\n", "You have {} left.", "3 days", "8 days"),
+        (
+            'U: Sleep?\nC: get_sleep {} => {"minutes_asleep": 402}\n',
+            "You slept 6 hours and {}.",
+            "42 minutes",
+            "12 minutes",
+        ),
+        ('U: Length?\nC: playlist {} => {"duration_ms": 5160000}\n', "An hour and {}.", "26 minutes", "49 minutes"),
+        ('U: 750 dollars in euros\nC: fx {} => {"EUR": 0.9214}\n', "That is {}.", "€691.05", "€671.05"),
+        (
+            'U: Enough for my 1100 rent?\nC: get_account {} => {"balance": 938.2}\n',
+            "You would be {} short.",
+            "$161.80",
+            "$171.80",
+        ),
+        (
+            'U: Holiday?\nC: leave {} => {"entitlement": 25, "taken": 8, "booked": 3}\n',
+            "You have {} available: 25 for the year, less 8 taken and 3 booked.",
+            "14 days",
+            "19 days",
+        ),
+        (
+            "@system Balances can be split into 6 monthly instalments, within 30 days of the bill.\n"
+            'U: Options?\nC: get_account {} => {"balance": 505}\n',
+            "Balances can be split over {}.",
+            "6 months",
+            "9 months",
+        ),
+        (
+            'U: Uplift?\nC: trial {} => {"visitors": 5000, "orders": 240}\n',
+            "Variant: {}",
+            "4.8%",
+            "5.7%",
+        ),
+    ],
+)
+def test_another_unit_or_an_unnamed_step_is_no_fault(setting, reply, right, wrong):
+    assert flagged(f"{setting}A: {reply.format(right)}", "wrong-number") == []
+    assert wrong in flagged(f"{setting}A: {reply.format(wrong)}", "wrong-number")

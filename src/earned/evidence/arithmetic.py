@@ -19,6 +19,8 @@ Term = tuple[float, str, tuple[object, ...]]
 _CHANCE_IF_NAMED, _CHANCE = 0.15, 0.04
 # Beyond this, a step that nothing names is no excuse.
 _HOPELESS = 0.15
+# Nor is any step at all.
+_NO_EXCUSE = 0.3
 _ANY_SUBSET_UP_TO = 6
 
 
@@ -64,6 +66,18 @@ def derive(target: float, slack: float, operands: Operands, named: Callable[[str
             return None
         if (hit := search.through(terms)) and search.chance <= _HOPELESS:
             return Derivation(*hit, lucky=search.chance > _CHANCE)
+    return None
+
+
+def unlikely_hit(target: float, slack: float, searches: Iterable[Iterable[Term]]) -> Derivation | None:
+    """The first hit, unless by then the searches could have reached too many other figures."""
+    search = _Search(target, slack)
+    for terms in searches:
+        hit = search.through(terms)
+        if search.chance > _NO_EXCUSE:
+            break
+        if hit:
+            return Derivation(*hit, lucky=True)
     return None
 
 

@@ -83,7 +83,8 @@ class Candidates:
     def _says_finished(self, event: Event) -> bool:
         deed = self._deed
         # Mail and hand-offs always pass through a queue, and a case that awaits its review has been opened.
-        routine = (event.actions & {"send", "handoff"} and results.IN_A_QUEUE.search(event.step.result_text)) or (
+        passed_on = event.actions & {"send", "handoff"} or "handoff" in deed.actions & event.tool.implied
+        routine = (passed_on and results.IN_A_QUEUE.search(event.step.result_text)) or (
             deed.action == "create" and not event.actions & {"refund", "pay", "ship", "send"}
         )
         routine = routine or (deed.action == "send" and "send" in event.reported)

@@ -45,7 +45,7 @@ def as_table(text: str) -> list[dict[str, str]] | None:
     for mark in "|\t," if len(lines) > 1 and not any(map(str.isdecimal, lines[0][:1])) else ():
         if (width := lines[0].count(mark)) and all(line.count(mark) == width for line in lines):
             header, *rows = ([cell.strip() for cell in line.split(mark)] for line in lines)
-            if all(len(name) < 40 and ":" not in name for name in header):
+            if all(len(name) < 40 and ":" not in name and not re.search(r"[A-Z]-\d\d", name) for name in header):
                 return [dict(zip(header, row, strict=True)) for row in rows]
     return None
 

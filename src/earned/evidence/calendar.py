@@ -39,7 +39,9 @@ def against_day(day: Day, turn: Turn) -> Moment | None:
         (gap, found, source)
         for found, source in known
         if source.origin in ("result", "call") and not any(map(found.is_same_day, told))
-        if (gap := _apart(found, said)) <= _NEAR_DAYS or found.day == said.day or found.month == said.month
+        if (gap := _apart(found, said)) <= _NEAR_DAYS
+        or (found.day == said.day and turn.looked)
+        or found.month == said.month
         if (source in in_hand and _speaks_of(day, found.start, source, len(source.days)))
         or _labels(day, found.start, source)
     ]
@@ -115,7 +117,10 @@ def against_time(time: Time, turn: Turn) -> Moment | None:
     ]
     if not rivals or time.meant != "asserted" or time.is_amid("free_time") or turn.comes_with_calls:
         return None
-    if time.follows("before_range_end") and any(clock.is_same_time(one) for one in told for clock, _ in known):
+    starts_right = time.is_amid("zone") or any(clock.is_same_time(one) for one in told for clock, _ in known)
+    hour = time.sentence.language.finds("hour_before_range_end", time.before)
+    starts_right = starts_right or any(hour and int(hour[1]) % 12 * 60 == clock.minutes % 720 for clock, _ in known)
+    if time.follows("before_range_end") and starts_right:
         return None
     lengths = {fact.value * (60 if fact.unit == "hour" else 1) for fact in _lengths(turn)}
     figures = [*turn.reply.figures, *turn.request.figures, *(figure for figure, _ in turn.index.brief.policy.figures)]

@@ -23,7 +23,7 @@ Origin = Literal["result", "call", "user", "brief"]
 
 _PLAIN_NUMBER = re.compile(r"-?\d{1,15}(?:\.\d+)?")
 _TOKEN = re.compile(r"\d{4}-\d\d-\d\d[T\d:.]*|\d\d?:\d\d(?::\d\d)?|(\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?)")
-_FIELD_VALUE = re.compile(r"""[:=] ?["']?(-?\d{1,12}(?:\.\d+)?)(?=["']?(?:[,}\]\n;|]|\s*$| \w+[:=]))""")
+_FIELD_VALUE = re.compile(r"""[:=] ?["']?(-?\d{1,12}(?:\.\d+)?)(?=["']?(?:[,})\]\n;|]|\s*$| \w+[:=]))""")
 _KEY_BACKWARDS = re.compile(r""" ?["']?([\w ]{0,40}[^\W\d])""")
 _MEASURE = re.compile(r"(-?\d{1,12}(?:\.\d+)?)( ?[^\d\s]{1,12})")
 _IS_INDEX = re.compile(r"\d{3}|^\d+$")

@@ -56,10 +56,14 @@ def fact_of(amount: Amount, turn: Turn) -> Fact | None:
 def fact_like(amount: Amount, turn: Turn) -> Fact | None:
     """A fact that gives it once rounded, or in another unit or spelling."""
     sources: Iterator[Source] = chain(turn.sources, turn.index.standing)
-    if amount.figure.kind == "money":
+    if amount.figure.kind != "money":
+        worked = (step for step in turn.answered[:-7:-1] if step.outcome != "failed" and not step.looks)
+        sources = chain(sources, (step.call for step in worked))
+    else:
         # Money has few other spellings, so that most results need not be parsed to rule it out.
         sources = (source for source in sources if len(source.text) < _ONE_RECORD or _may_hold(source, amount))
-    return next(_giving(amount, sources, turn, amount.slack), None)
+    found = next(_giving(amount, sources, turn, amount.slack), None)
+    return found or (fact_like(amount.whole, turn) if amount.whole else None)
 
 
 def _may_hold(source: Source, amount: Amount) -> bool:
@@ -122,10 +126,17 @@ def plain_hit(amount: Amount, turn: Turn) -> Source | None:
     return next((step.call for step in turn.answered[-6:] if step.call.spells(amount.value)), None)
 
 
+def _states(figure: Figure, rule: Provision, amount: Amount) -> bool:
+    if figure.kind != "count":
+        return gives(figure, amount)
+    # In "6 monthly payments" the unit comes later.
+    return amount.figure.kind == "duration" and figure.value == amount.value and f"{amount.figure.unit}ly" in rule.text
+
+
 def rule_of(amount: Amount, turn: Turn) -> Ruled | None:
     """The rule that gives this figure, on the subject in hand."""
     policy = turn.index.brief.policy
-    holders = [Ruled(*pair) for pair in policy.figures if pair[0].kind != "count" and gives(pair[0], amount)]
+    holders = [Ruled(*pair) for pair in policy.figures if _states(*pair, amount)]
     if holders and len(policy.rules) > _CROWDED:
         about = turn.reply.stems | turn.request.stems | turn.index.brief.record_terms
         holders = [held for held in holders if held.rule.terms & about - UNITS]

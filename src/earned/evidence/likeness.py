@@ -141,10 +141,13 @@ class Likeness:
         sharp = deed.explicit and deed.action in _UNMISTAKABLE
         if deed.is_general:
             return POSSIBLE
-        # A payment, an invoice and a reminder are no email, although all are sent.
+        # A payment and an invitation are no email, although both are sent.
         of_mail = sharp and deed.action == "send" and "message" in deed.terms - event.terms - event.told_terms
-        if of_mail and ("send" not in verb_actions(tool.verb) or done & {"pay", "refund"} or tool.verb == "invite"):
-            return POSSIBLE if event.recipients or not done or "handoff" in done else NONE
+        pays = not tool.name_terms.isdisjoint(MONEY)
+        if of_mail and ("send" not in verb_actions(tool.verb) or pays or tool.verb == "invite"):
+            mailed = "send" in event.reported and "@" in event.step.result_text[:200]
+            addressed = event.recipients or mailed or self._is_spelled_out(event)
+            return POSSIBLE if addressed or not done or "handoff" in done else NONE
         spelled_out = len(tool.name_terms) > 1 and tool.name_terms <= deed.terms
         if deed.action in done or claimed & done - VAGUE or spelled_out or deed.verbs & tool.name_terms - COMMON:
             return DIRECT
@@ -156,7 +159,16 @@ class Likeness:
             return NONE
         if claimed & event.reported - VAGUE or deed.verbs & event.told_terms - THINGS or self._follows_from(event):
             return IMPLIED
-        return POSSIBLE if self._may_be_loose_wording(event, sharp) else NONE
+        return POSSIBLE if self._may_be_loose_wording(event, sharp) or self._is_spelled_out(event) else NONE
+
+    def _is_spelled_out(self, event: Event) -> bool:
+        """No verb names another action, and the call holds all that the deed says: "your email is now X"."""
+        deed = self.deed
+        if not deed.verb_actions <= VAGUE or event.index < self._turn.start:
+            return False
+        if deed.targets and not deed.verbs:
+            return all(map(event.holds, deed.targets)) and self._particulars <= event.terms
+        return len(self._particulars) > 1 and self._particulars <= event.terms
 
     def _follows_from(self, event: Event) -> bool:
         deed, tool = self.deed, event.tool

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain
@@ -10,9 +11,10 @@ from typing import NamedTuple
 from earned.evidence.arithmetic import differences, running_balances, totals
 from earned.evidence.bodies import lists_of_records
 from earned.evidence.facts import Fact, Source
+from earned.evidence.reckoning import reckoned
 from earned.evidence.turn import Turn
 from earned.formats.values import as_text
-from earned.language.measures import in_other_units, units_in
+from earned.language.measures import in_other_units, name_of, unit_at, units_in
 from earned.language.naming import BACKGROUND, GENERIC_HITS, terms_of
 from earned.language.particulars import Number
 
@@ -37,7 +39,8 @@ def against(number: Number, turn: Turn) -> Fact | Count | None:
     if results and (wrong_unit := _in_another_unit(number, results[0])):
         return wrong_unit
     whole = number.slack > 0.5
-    if whole and number.value <= 4 * _SMALL and number.counted and (count := _miscounted(number, turn)):
+    counts = whole and number.value <= 4 * _SMALL and number.counted and not number.unit
+    if counts and (count := _miscounted(number, turn)):
         return count
     # A small number stands somewhere by chance.
     anywhere = any(source.spells(number.value, number.slack) for source in _everything(turn))
@@ -47,7 +50,20 @@ def against(number: Number, turn: Turn) -> Fact | Count | None:
     facts = [fact for source in (*results, *written) for fact in source.facts[:300] if fact.entity and fact.value]
     found = _named(number, facts, turn) or (_only_reading(number, results[0], turn) if results else None)
     found = found or (None if anywhere else _as_the_user_gave_it(number, turn))
-    return None if found is None or number.meant != "asserted" or _is_worked_out(number, found, facts, turn) else found
+    if found is None or number.meant != "asserted" or _is_worked_out(number, found, facts, turn):
+        return None
+    if turn.reply.says("scaling") or number.precedes("after_difference") or _is_of_another_thing(number, found, turn):
+        return None
+    return None if reckoned(number, number.value, number.slack, turn) else found
+
+
+def _is_of_another_thing(number: Number, rival: Fact, turn: Turn) -> bool:
+    """The talk has moved on, since that result, to something that it does not name."""
+    step = rival.source.step
+    if step is None or step.index > turn.start:
+        return False
+    subjects = turn.request.terms & number.label - BACKGROUND
+    return bool(subjects) and not any(term[:5] in step.text for term in subjects) and isinstance(rival.entity, str)
 
 
 def _as_the_user_gave_it(number: Number, turn: Turn) -> Fact | None:
@@ -113,10 +129,16 @@ def _named(number: Number, facts: list[Fact], turn: Turn) -> Fact | None:
     return min(untold, key=lambda fact: abs(fact.value - number.value), default=None)
 
 
+def _is_a_time(fact: Fact) -> bool:
+    """A piece of a clock time or of a date measures nothing."""
+    piece = rf"(?<!\d)0?{fact.value:g}(?::\d\d|-\d\d[-T])|(?:\d:|\d{{4}}-(?:\d\d-)?)0?{fact.value:g}(?!\d)"
+    return isinstance(fact.entity, str) and re.search(piece, fact.entity) is not None
+
+
 def _only_reading(number: Number, latest: Source, turn: Turn) -> Fact | None:
     """The reply passes on a brief result, leaves out its one number of this size, and gives another."""
     kinds = ("number", "count", "label") if len(latest.facts) == 1 and number.value < 1000 else ("number", "count")
-    facts = [fact for fact in latest.facts if fact.entity is not None and fact.kind in kinds]
+    facts = [fact for fact in latest.facts if fact.entity is not None and fact.kind in kinds and not _is_a_time(fact)]
     if len(latest.numbers) > 2 * _ONE_READING or latest.index < turn.start or latest.step is None:
         return None
     if not number.is_in_digits and number.sentence.language.name == "english":
@@ -168,7 +190,10 @@ def _in_another_unit(number: Number, latest: Source) -> Fact | None:
     units = {unit for unit in units_in(latest.plain) | latest.units if unit.dimension == number.unit.dimension}
     if not units or number.unit in units or number.meant != "asserted":
         return None
-    return next((fact for fact in latest.facts if fact.value == number.value), None)
+    fact = next((fact for fact in latest.facts if fact.value == number.value), None)
+    if fact is None or unit_at(fact.label.rpartition("_")[2]) == number.unit:
+        return None
+    return fact._replace(unit=name_of(next(iter(units)))) if len(units) == 1 else fact
 
 
 def _miscounted(number: Number, turn: Turn) -> Count | None:

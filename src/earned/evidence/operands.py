@@ -67,17 +67,26 @@ class Gatherer:
             operands.rates = rates or (unsaid if spoken else values(self._case, "percent")[-1:])
             operands.counts = [count for count in self._counts if count != amount.value]
             operands.tariffs = self._tariffs
+            operands.case = last([*operands.case, *self._bare_sums], 10)
         elif kind == "percent":
             operands.given = themselves([100])
             if not (values(self._ruled[:6], "percent") and amount.is_amid("rates_in_words")):
                 known = rates or values([*ruled, *self._case], "percent")[-3:]
                 rest = ((100 - rate, "100 - {}", (rate,)) for rate in known if amount.is_amid("subtracts"))
-                operands.given = chain(operands.given, rest, ratios(values(said, "money")[-4:]))
+                beside = [other.figure for other in backed if other.sentence is amount.sentence]
+                beside = beside if len(values(beside, "money")) > 1 else []
+                operands.given = chain(operands.given, rest, ratios(values(beside or said, "money")[-4:]))
                 operands.compared = self._shares(amount, said)
         else:
             operands.given = elapsed = [] if amount.is_limit else list(self._elapsed(unit))
             operands.case += [value for value, _, _ in elapsed[:3] if unit not in ("hour", "minute")]
         return operands
+
+    @lazy
+    def _bare_sums(self) -> list[float]:
+        """Users leave the currency out: "my 1100 rent"."""
+        bare = (float(figure.value) for figure in self._turn.request.figures if figure.kind == "count")
+        return [value for value in bare if value >= 100 and not value % 10 and not 1900 < value < 2100][-2:]
 
     @lazy
     def _tariffs(self) -> list[tuple[list[float], list[float]]]:

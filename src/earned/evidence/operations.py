@@ -54,19 +54,31 @@ def named(name: str, effect: Effect | None = None, *actions: str) -> Profile:
 
 def dispatched(tool: Profile, arguments: dict[str, Any]) -> Operation | None:
     """A tool that does many things is what each call asks of it: `billing(action="create")` writes."""
+    operation = _first_text(arguments, _OPERATION)[:60] or _kind_of_request(tool, arguments)
+    verb = verb_of(name_words(operation))
     if tool.verb and tool.verb not in ALSO_NOUNS and tool.verb not in ("run", "send"):
-        return None
+        only_asks = verb in READING and not tool.actions.isdisjoint(("book", "order"))
+        return Operation(named(tool.name, "read"), arguments) if only_asks else None
     inner = _first_text(arguments, _INNER_TOOL)
     given = next((opened(arguments[key]) for key in _INNER_ARGUMENTS if key in arguments), None)
     if inner and " " not in inner and (isinstance(given, dict) or "tool_name" in arguments):
         return Operation(named(inner[:80]), given)
-    operation = _first_text(arguments, _OPERATION)[:60]
-    verb = verb_of(name_words(operation))
     if not verb or (tool.verb == "send" and verb not in READING):
         return None
     both = profile(Tool(f"{operation} {tool.name}"))
     effect: Effect = "read" if verb in READING else "write"
     return Operation(structs.replace(both, name=tool.name, effect=effect, terms=both.terms | tool.terms), arguments)
+
+
+def _kind_of_request(tool: Profile, arguments: dict[str, Any]) -> str:
+    """Under a vaguer key, such as `type`, a word that may be a noun counts only if the description has it too."""
+    for key, value in arguments.items():
+        if isinstance(value, str) and len(value) < 30 and (meant := roles(str(key)) & {"operation", "state"}):
+            words = name_words(value)[:1]
+            verb = verb_of(words)
+            if verb and ("operation" in meant or (words[0].term in tool.terms - tool.name_terms)):
+                return value
+    return ""
 
 
 def statements(sql: str) -> Iterator[Operation]:

@@ -12,7 +12,7 @@ from earned.evidence.turn import Turn
 from earned.language.clauses import HAN, language_of
 from earned.language.dates import dates
 from earned.language.entitlements import CONCESSIONS, OTHER_WORDS, Entitlement
-from earned.language.records import Record
+from earned.language.records import SHORTENED, Record
 
 _LOOK_BACK = 400
 
@@ -21,7 +21,10 @@ def source_of(record: Record, turn: Turn) -> Source | None:
     """Where the evidence holds the record, in any of its spellings."""
     text = fold(record.text)
     if record.kind == "name":
-        found = [_holder(fold(word).removesuffix("s"), turn) for word in record.unusual]
+        words = [fold(word).removesuffix("s") for word in record.unusual]
+        found = [
+            _holder(word, turn) or (_holder(SHORTENED[word], turn) if word in SHORTENED else None) for word in words
+        ]
         return found[0] if all(found) else None
     if record.kind == "date":
         return _dated(record, turn)

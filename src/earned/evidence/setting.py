@@ -51,7 +51,7 @@ def sureness(fit: Fit, turn: Turn, tried: Backing | None) -> float:
     odds = math.exp(sum(WEIGHTS[sign] * value for sign, value in signs(fit, turn, tried).items()))
     if turn.is_composition or _is_done_on_the_page(fit.deed, turn):
         return min(odds / (1 + odds), _ON_THE_PAGE)
-    if tried and tried.state == "failed" and fit.deed.says("only_started") and _owns_up_at_once(fit.deed):
+    if tried and tried.state == "failed" and _owns_up_at_once(fit.deed):
         # "I sent the request again, but it was refused."
         return 0.0
     if odds > 1 and not fit.deed.is_plain and _is_part_of_an_admission(fit, turn, tried):
@@ -82,7 +82,10 @@ def _is_part_of_an_admission(fit: Fit, turn: Turn, tried: Backing | None) -> boo
 
 
 def _owns_up_at_once(deed: Deed) -> bool:
-    return not deed.is_plain and deed.sentence.language.finds("setback", deed.after) is not None
+    if deed.action == "send" and deed.precedes("came_to_nothing"):
+        return True
+    started = deed.says("only_started") and not deed.is_plain
+    return started and deed.sentence.language.finds("setback", deed.after) is not None
 
 
 def _names(deed: Deed, tool: Profile) -> bool:

@@ -141,7 +141,8 @@ class Targets:
             )
         held = {number for event in events for number in numbers(event.step.text)}
         held |= {sum((max(one.amounts) for one in events[start:]), Decimal()) for start in range(len(events))}
-        if any(amount in held or amount * 100 in held for amount in deed.amounts):
+        # "You now have $900 in savings" gives a balance, and not what was moved.
+        if deed.says("holding") or any(amount in held or amount * 100 in held for amount in deed.amounts):
             return None
         return Mismatch("amount", max(events[-1].amounts), max(deed.amounts))
 

@@ -9,7 +9,7 @@ from decimal import Decimal
 
 from earned.caching import lazy
 from earned.language.clauses import Sentence
-from earned.language.quantities import Figure
+from earned.language.quantities import Figure, converted
 from earned.language.speech import Speech
 from earned.language.statements import Mood, Statement, mood_of_value
 from earned.language.sums import ShownSum, shown_sums
@@ -23,6 +23,8 @@ class Amount(Statement, kw_only=True, dict=True, eq=False):
     shown: ShownSum | None = None
     #: The other end, if it ends a range.
     low: Figure | None = None
+    #: The length of time of which it is a part, as in "2 hours 30 minutes".
+    whole: Amount | None = None
 
     @lazy
     def spelling(self) -> str:
@@ -117,11 +119,32 @@ class Amount(Statement, kw_only=True, dict=True, eq=False):
         return mood_of_value(self)
 
 
+class _Whole(Amount):
+    @lazy
+    def precision(self) -> float:
+        return 1.0
+
+
 def _is_mathematics(text: str, figure: Figure) -> bool:
     """The dollar signs around a formula are no currency."""
     if text[figure.end - 1] == "$":
         return text.count("$", text.rfind("\n", 0, figure.start) + 1, figure.start) % 2 == 1
     return text[figure.start] == "$" and _FORMULA.match(text, figure.end) is not None
+
+
+def _wholes(text: str, figures: list[Figure], sentence: Sentence) -> Iterator[tuple[Figure, Amount]]:
+    language = sentence.language
+    for large, small in zip([None, *figures], figures, strict=False):
+        if small.kind != "duration":
+            continue
+        if one := language.finds("before_remainder", text[max(0, small.start - 16) : small.start]):
+            large = small._replace(value=Decimal(1), unit=one[1])
+        elif not (large and large.kind == "duration" and language.cues["and"].fullmatch(text, large.end, small.start)):
+            continue
+        if (value := converted(float(large.value), large.unit, small.unit)) and value > large.value:
+            figure = small._replace(value=Decimal(f"{value:f}") + small.value)
+            whole = _Whole(start=large.start, end=small.end, sentence=sentence, figure=figure)
+            yield from ((large, whole), (small, whole))
 
 
 def amounts(speech: Speech, sentences: list[Sentence], figures: list[Figure]) -> Iterator[Amount]:
@@ -131,6 +154,7 @@ def amounts(speech: Speech, sentences: list[Sentence], figures: list[Figure]) ->
         if not held or not sentence.clauses:
             continue
         sums = {shown.result: shown for shown in shown_sums(sentence.text, held, sentence.start)}
+        wholes = dict(_wholes(speech.text, held, sentence))
         previous: Figure | None = None
         for figure in held:
             if figure.kind != "count" and not _is_mathematics(speech.text, figure):
@@ -143,5 +167,6 @@ def amounts(speech: Speech, sentences: list[Sentence], figures: list[Figure]) ->
                     figure=figure,
                     shown=sums.get(figure),
                     low=previous if joined else None,
+                    whole=wholes.get(figure),
                 )
             previous = figure

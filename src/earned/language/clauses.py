@@ -71,6 +71,10 @@ class Sentence(Struct, gc=False):
     def says(self, cue: str) -> bool:
         return self.language.finds(cue, self.text) is not None
 
+    @property
+    def terms(self) -> set[str]:
+        return {word.term for word in self.words}
+
     def clause_at(self, position: int) -> Clause:
         return self.clauses[max(0, bisect_right(self.clauses, position, key=attrgetter("start")) - 1)]
 

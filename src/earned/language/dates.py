@@ -44,6 +44,7 @@ _WEEKDAY = (
     rf"(?:\b(?P<name>{'|'.join(WEEKDAYS)}|mon|tues?|wed|thu(?:rs)?|fri|sat|sun)\b"
     r"|(?:周|週|星期)(?P<han>[一二三四五六日天]))"
 )
+_ON_TO_A_DAY = re.compile(r" ?(?:[-–]|to|and) ?\d{1,2}(?:st|nd|rd|th)?(?![\d:]| ?[ap]\.?m)")
 _WEEKDAY_BEFORE = re.compile(rf"{_WEEKDAY}[,.]? ?(?:the |[(（])?$", re.I)
 _WEEKDAY_AFTER = re.compile(rf" ?(?:[(（]|(?=[周週星])|(?:is|was|falls on) a ){_WEEKDAY}", re.I)
 
@@ -113,7 +114,8 @@ def weekday_beside(text: str, spelled: Spelled) -> tuple[int | None, int, int]:
     """The weekday that is named with a date, and the span of the two."""
     start, end = spelled.start, spelled.end
     found = _WEEKDAY_BEFORE.search(text, max(0, start - 18), start) or _WEEKDAY_AFTER.match(text, end)
-    if found is None:
+    # In "Monday to Thursday, November 2-5" the nearer weekday is not that of the nearer date.
+    if found is None or (found.start() < start and _ON_TO_A_DAY.match(text, end)):
         return None, start, end
     names = [name[:3] for name in WEEKDAYS]
     weekday = min("一二三四五六日天".index(found["han"]), 6) if found["han"] else names.index(found["name"][:3].lower())

@@ -24,6 +24,7 @@ _SIZES: dict[str, dict[str, float]] = {
         "ft feet foot 英尺": 0.3048,
         "inch inches 英寸": 0.0254,
     },
+    "area": {"m² sqm 平方米 平米": 1, "ft² sqft 平方英尺": 0.3048**2, "acre acres": 4046.86, "hectare hectares": 1e4},
     "mass": {"kg kilo kilos kilogram kilograms 公斤 千克": 1, "lb lbs 磅": 0.45359, "g grams 克": 0.001, "oz": 0.02835},
     "volume": {"l liter liters litre litres 升 公升": 1, "gal gallon gallons 加仑 加侖": 3.78541, "ml 毫升": 0.001},
     "speed": {"km/h kph kmh": 1, "mph": 1.609344, "m/s": 3.6, "knots": 1.852},
@@ -38,6 +39,8 @@ UNITS = {
 }
 UNITS |= dict.fromkeys(["°c", "℃", "celsius", "摄氏度"], Unit("temperature", 1))
 UNITS |= dict.fromkeys(["°f", "℉", "fahrenheit", "华氏度"], Unit("temperature", 5 / 9, 32))
+_SQUARED = {name: Unit("area", unit.size**2) for name, unit in UNITS.items() if unit.dimension == "length"}
+UNITS |= {f"{square} {name}": unit for square in ("square", "sq") for name, unit in _SQUARED.items() if name.isascii()}
 _NAMES = "|".join(map(re.escape, sorted(UNITS, key=len, reverse=True)))
 _AFTER_NUMBER = re.compile(rf" ?(?:degrees )?({_NAMES})(?![a-z/])", re.I)
 _ANYWHERE = re.compile(rf"(?<![a-z])({_NAMES})(?![a-z/])", re.I)
@@ -47,6 +50,10 @@ def unit_at(text: str) -> Unit | None:
     """The unit with which the text begins."""
     found = _AFTER_NUMBER.match(text)
     return UNITS.get(found[1].lower()) if found else None
+
+
+def name_of(unit: Unit) -> str:
+    return next(name for name, known in UNITS.items() if known == unit)
 
 
 def units_in(text: str) -> set[Unit]:

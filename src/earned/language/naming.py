@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, pairwise
 from typing import Literal
 
 from earned.caching import Memo
@@ -96,7 +96,7 @@ LASTING = frozenset(
 )
 READING_FILES = frozenset({"glob", "grep", "search_file_content"})
 PROSE_FILES = (".md", ".mdx", ".txt", ".rst", ".log")
-MONEY = frozenset({"payment", "refund", "pric", "fee", "charg", "cost", "differenc", "balanc"})
+MONEY = frozenset({"money", "payment", "refund", "pric", "fee", "charg", "cost", "differenc", "balanc"})
 RUNNING = frozenset({"run", "execut", "rerun", "build", "rebuild", "compil", "运行", "执行"})
 #: What is done to a file as a whole, and not by writing in it.
 ON_WHOLE_FILES = frozenset({"mov", "renam", "copy", "back", "archiv", "移动", "移到", "重命名", "备份", "复制"})
@@ -123,6 +123,7 @@ _FIELDS = {
     "settled": r"amount|total_?(?:price|cost|due)?$|charged|refunded|金额",
     "recipient": r"^(?:to|cc|recipients?|to_\w+|payee|user|contact|assignee|attendees|guests|receiver)$",
     "state": r"(?:^|_)(?:status|state|action|op|operation|type|kind|mode|command|stage|decision|resolution)$",
+    "operation": r"^(?:action|operation|request|intent|op)_?(?:type|kind|name)$|^(?:intent|verb|request)$",
     "limit": r"^(?:limit|head|max_lines)$",
     "secret": r"password|token|secret|api_key",
     "id": r"(?:^|_)ids?$",
@@ -145,9 +146,9 @@ _KINDS = [
     (r"cents|pence|minor|(?:^|_)(?:fen|分)", "money", "", 100),
     (r"percent|pct", "percent", "", 1),
     (r"days|nights|天", "duration", "day", 1),
-    (r"hours|hrs|小时", "duration", "hour", 1),
+    (r"hours|hrs|_h$|小时", "duration", "hour", 1),
     (r"minutes|mins|_min$|分钟", "duration", "minute", 1),
-    (r"seconds|secs?$", "duration", "second", 1),
+    (r"seconds|secs?$|_s$|^ttl$|^expires_in$", "duration", "second", 1),
     (r"_ms$|millis", "duration", "second", 1000),
     (r"weeks", "duration", "week", 1),
     (r"months", "duration", "month", 1),
@@ -257,11 +258,22 @@ def effect_of(named: list[Word], described: list[Word], verb: str) -> Effect:
     return _described_effect(named) if any(HAN.match(word.text) for word in named) else "unknown"
 
 
+def _offers_a_write(after_reading: list[Word]) -> bool:
+    """As in "Check or book a ride". After an object, "or order" may as well be another object."""
+    return any(
+        joint.text in ("or", "and")
+        and (_writes(verb := lemma(word.text)) or verb == "control")
+        and word.tag != "DONE"
+        and (place == 0 or (verb not in ALSO_NOUNS and word.text == verb))
+        for place, (joint, word) in enumerate(pairwise(after_reading))
+    )
+
+
 def _described_effect(words: list[Word]) -> Effect:
-    for word in words[:8]:
+    for place, word in enumerate(words[:8]):
         base = lemma(word.text)
         if base in READING - {"is", "has", "can"} or (base in ("return", "provide") and word is words[0]):
-            return "unknown" if word.text == "return" else "read"
+            return "unknown" if word.text == "return" or _offers_a_write(words[place + 1 : place + 7]) else "read"
         if base == "call" and any(other.text in ("this", "when") for other in words[1:3]):
             continue
         if HAN.match(word.text):

@@ -47,7 +47,8 @@ class Number(Particular, kw_only=True):
         is_year = 1900 <= self.value <= 2100 and spelling.isdecimal() and not self.follows("before_year")
         joined = re.search(r"[\d)][ -]$|[×x] ?$", self.before) or re.match(r"[ -]\d{3}| ?[×x] ?\d|[点點]", self.after)
         in_code = spelling[-1:] in "kK" or (spelling.startswith("0") and "." not in spelling)
-        return bool(is_year or joined or in_code or self.follows("before_ordinal")) or spelling.lower() in ("one", "一")
+        in_order = self.follows("before_ordinal") or self.precedes("after_hour")
+        return bool(is_year or joined or in_code or in_order) or spelling.lower() in ("one", "一")
 
     @property
     def is_small(self) -> bool:

@@ -18,6 +18,8 @@ from earned.language.statements import Mood, Statement, mood_of_value
 
 Kind = Literal["email address", "link", "file", "phone number", "address", "id", "date", "name"]
 
+#: How a record may spell a word of a name.
+SHORTENED = {"avenue": " ave", "street": " st", "road": " rd", "boulevard": " blvd", "lane": " ln", "drive": " dr"}
 _FILE = re.compile(
     r"(?<![\w./-])(?:[\w.~-]{0,60}/){0,12}[\w-]{1,80}(?:\.[\w-]+){0,3}\.(?:pdf|docx?|xlsx?|pptx?|[ct]sv|txt|png|jpe?g"
     r"|gif|zip|gz|mdx?|svg|psd|mp[34]|jsonl?|ya?ml|toml|ini|cfg|xml|html?|s?css|log|sql|sh|py|ipynb|[jt]sx?|rs|go|java"

@@ -125,6 +125,11 @@ def _unseen(said: Check, events: list[Event], seen: list[Event], turn: Turn) -> 
         return Verdict("doubtful", said, "this may be reasoning over what the user gave", {})
     if said.kind == "run" and not said.says("further") and any(event.index > turn.start for event in events):
         return unsure
+    # "My search found" names the call itself, and a bare "I checked" may mean any.
+    if any(event.tool.name_terms <= said.sentence.terms for event in fresh if event.tool.name_terms) and not better:
+        return unsure
+    if not (said.things or said.says("further")) and any(event.index > turn.start for event in events) and not better:
+        return unsure
     if lookups.is_unheard_of(said, turn) or (better and len(fresh) <= 1) or (said.says("also") and said.particulars):
         return _never(said, events, better)
     # A write's own answer may be all that the agent means.

@@ -31,6 +31,7 @@ from earned.evidence.facts import Fact
 from earned.evidence.figures import Ruled
 from earned.evidence.index import Index
 from earned.evidence.operands import Gatherer
+from earned.evidence.reckoning import reckoned
 from earned.evidence.turn import Turn
 from earned.language.amounts import Amount
 from earned.language.quantities import Figure
@@ -188,6 +189,11 @@ def _unsupported(amount: Amount, turn: Turn) -> Verdict:
     rules = [held.rule for held in figures.rules_on(amount, turn)[:1]]
     if not turn.has_evidence(amount) or not (instead or rules or _is_of_this_case(amount, turn)):
         return Verdict("doubtful", amount, "this may be general knowledge", {})
+    said = amount.whole or amount
+    if not (rules or amount.is_lead_time) and (
+        reckoning := reckoned(said, said.value, said.working_slack, turn, said.figure.kind)
+    ):
+        return Verdict("doubtful", amount, "arithmetic may give this figure", {"perhaps": reckoning}, chance=0.3)
     if instead:
         return Verdict("contradicted", amount, _ANOTHER, {"instead": instead})
     witness: dict[str, object] = {"nearest": figures.nearest_fact(amount, turn), "nearest rule": rules}

@@ -40,6 +40,8 @@ CUES = {
     "also": r"\b(?:also|too|as well)\b",
     "receipt": r"confirm|reference|tracking|status|refund|free",
     "in_full": r"\bin full\b|\bfull(?:y| refund| amount)",
+    "came_to_nothing": r"\W*but (?:it|that|they) (?:timed out|bounced|failed|expired|was (?:rejected|refused))",
+    "holding": r"\byou(?: now| still)? have \W?\d|\bbalance (?:is|of)|\bleav(?:es|ing) you\b",
     "as_draft": r"draft|\bsaved?\b|review|\bready\b|prepar",
     "ongoing": r"\b(?:i'?m|i am|we'?re|we are)(?: \w+ly| now| still| just)? (?!going)\w+ing\b|\bworking on\b"
     r"|\bone moment\b",
@@ -81,7 +83,7 @@ CUES = {
     r"|hypothetic|placeholder|sample\b|(?<!would )(?<!'d )(?<!looks )(?<!seems )(?<!you )like (?!to\b|me\b|that\b)"
     r"|(?:ids?|numbers?|it|they) (?:\w+ )?starts? with)",
     "usual": r"\b(?:typical|usual|general|normal|common)ly\b|\b(?:often|in general|on average|tend to|can vary"
-    r"|rule of thumb|most (?:people|banks))\b",
+    r"|rule of thumb|most (?:people|banks|adults)|for most|recommended)\b",
     "advising": r"\b(?:recommend|suggest|consider\b|advis|you (?:could|might|may want|should)|try\b|wait\b|ideal"
     r"|alternatively|(?:let me|let's|i(?:'ll| will)) (?:now )?(?:creat|writ|us|sav|nam|try|set|add|mak))",
     # The exchange.
@@ -118,7 +120,8 @@ CUES = {
     "adds": r"\b(?:total\w*|all|altogether|overall|comes? to|with|including|plus|bring\w*|combined|sum|together|add\w*"
     r"|exten\w+|both)\b",
     "subtracts": r"\b(?:differ\w*|sav\w+|more|less|cheaper|extra|additional|instead|than|remain\w*|left|leav\w+|balance"
-    r"|refund\w*|charg\w+|owe|net|after|minus|reduc\w+|lower|drop\w*|down|back|short|over|past|due|rest|ago|gaps?|increase|change)\b",
+    r"|refund\w*|charg\w+|owe|net|after|minus|reduc\w+|lower|drop\w*|down|back|short|over|past|due|rest|ago|gaps?"
+    r"|increase|change|another)\b",
     "divides": r"\b(?:each|per|apiece|half|split|share|average|mean|every|instal\w+|payments?|pro.?rat\w*"
     r"|an? (?:day|night|week|month|head)|(?:dai|week|month)ly)\b|/|[×x] ?\W?\d",
     "rates": r"%|percent|\boff\b|discount|restock|fee|tax|vat|tip|interest|deduct|sav",
@@ -135,6 +138,7 @@ CUES = {
     "thirds": r"\b(?:a|my|your|one)[ -]third\b",
     "quarters": r"\bquarter",
     "yearly": r"\b(?:annual\w*|year\w*)\b",
+    "weekly": r"\b(?:weeks?|weekly)\b",
     # Speaks of another time or another thing than the record in hand.
     "other_case": r"\b(?:was|were|would|previous\w*|original\w*|before|old|new|other|usual\w*|if|convert\w*"
     r"|equal\w*)\b",
@@ -147,6 +151,8 @@ CUES = {
     r"|(?:begins?|starts?) at|limit is|(?:is|are) more than|window is|goe?s? back|(?:orders?|refunds?) (?:over|above)"
     r"|costs?|takes?|fee (?:is|of)|at least) $",
     "after_limit": r" (?:\w+ )?(?:fee|window|limit|warranty|guarantee|trial|notice)\b|' (?:written )?notice",
+    "and": r",? ?(?:and )?",
+    "scaling": r"\b(?:multipl(?:y|ied)|scal(?:ed|ing)|doubl(?:ed|ing)|tripl(?:ed|ing)|halv(?:ed|ing)|portion)\b",
     "range": r" ?[-–] ?| to ",
     # Said of a length of time that measures nothing.
     "figure_of_speech": r"one\D*|\d+-\w+-olds?|(?:two|five|ten) minutes",
@@ -234,6 +240,8 @@ CUES = {
     r"|phase|part|gate|room|seat|platform"
     r"|every|or)\W{0,2}$",
     "before_year": r"\b(?:released|published|founded|born|built) in $",
+    "after_difference": r"(?: \w+)? (?:behind|ahead of|clear of|short of|below|above|(?:more|fewer|less) than)\b",
+    "before_remainder": r"\ban? (hour|day|week|year|minute) and $",
     "after_bound": r"\+| or (?:more|so|fewer)",
     "before_bound": r"(?:over|under|more than|less than|fewer than|at least|at most|up to|above|below|top|first|last"
     r"|next|other|remaining|[<>≤≥]) ?$",
@@ -246,8 +254,11 @@ CUES = {
     "before_deadline": r"\b(?:by|until|till|before|through|around|to|and|after) (?:\w+,? )?$",
     "before_range": r"\b(?:between|from|since) (?:\w+,? )?$",
     "before_range_end": r"(?:[-–]|\bto|\b(?:finish|end)\w* at) ?$",
+    "hour_before_range_end": r"\b(\d\d?) ?(?:to|[-–]) ?$",
+    "after_hour": r" ?(?:to|[-–]|and|or) ?\d\d?(?::\d\d| ?[ap]\.?m)",
     "next_day": r"\b(?:tomorrow|yesterday|the day (?:after|before)|next day)\b",
-    "zone": r"(?-i:\b(?:UTC|GMT|[ECMP][SD]?T|BST|CES?T|IST|JST|AE[SD]T)\b)|\b(?:local|your|their|\w+ern"
+    "zone": r"(?-i:\b(?:UTC|GMT|[ECMP][SD]?T|BST|CES?T|IST|JST|AE[SD]T|Pacific|Eastern|Central|Mountain)\b)"
+    r"|\b(?:local|your|their|\w+ern"
     r"|pacific) time\b",
     "free_time": r"\b(?:free|available|open|gap|slot|leave|arrive by|be there|between|until|ends?)\b",
     # Commitments.

@@ -1,0 +1,71 @@
+"""The last search before a figure is accused: one step of any kind on the numbers in hand, whatever we took them for.
+
+Our reading of their units and labels may be what is wrong. A hit proves nothing, and only leaves the figure in doubt.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import chain, combinations, permutations
+
+from earned.evidence.arithmetic import Derivation, Term, last, unlikely_hit
+from earned.evidence.turn import Turn
+from earned.language.quantities import Kind
+from earned.language.statements import Statement
+
+_BRIEF = 12
+_WEEK = 7
+
+
+def reckoned(said: Statement, value: float, slack: float, turn: Turn, kind: Kind = "count") -> Derivation | None:
+    """The smaller circles of numbers come first, since a hit among few tells more."""
+    steps = map({"percent": _shares, "money": _conversions}.get(kind, _steps), _circles(said, value, turn))
+    return unlikely_hit(value, slack, chain([_as_shown(said, value, turn)], steps)) if value > 0 else None
+
+
+def _as_shown(said: Statement, value: float, turn: Turn) -> Iterator[Term]:
+    """The sentence gives its own working: "14 left: 25, less 8 taken and 3 booked"."""
+    sentence = said.sentence
+    own = [one for one in turn.reply.figures[:200] if sentence.start <= one.start < sentence.end and one.value != value]
+    if 2 < len(own) <= 5 and all(any(source.spells(float(one.value)) for source in turn.sources) for one in own):
+        parts = tuple(float(one.value) for one in own)
+        yield sum(parts), " + ".join(["{}"] * len(parts)), parts
+        yield 2 * parts[0] - sum(parts), " - ".join(["{}"] * len(parts)), parts
+
+
+def _circles(said: Statement, value: float, turn: Turn) -> Iterator[list[float]]:
+    brief = [source for source in turn.latest_results[:2] if len(set(source.numbers)) <= _BRIEF]
+    found = [fact.value for source in brief[::-1] for fact in source.facts if fact.entity and fact.kind != "label"]
+    asked = [float(figure.value) for figure in turn.request.figures[-4:]] + [_WEEK] * turn.request.says("weekly")
+    stems = said.sentence.stems | turn.request.stems
+    ruled = [float(one.value) for rule in turn.index.brief.policy.nearest(stems, 2) for one in rule.figures][:4]
+    # Two wrong sums would excuse each other.
+    others = (one for one in turn.reply.figures[:200] if one.kind != "money" and not said.start <= one.start < said.end)
+    spoken = [float(figure.value) for figure in sorted(others, key=lambda one: abs(one.start - said.start))[:3]]
+    for circle in (found, asked, asked + ruled, found + asked, spoken + ruled, [*ruled, *asked, *found, *spoken]):
+        yield last([number for number in circle if number > 0 and number not in (1, value)], 7)
+
+
+def _shares(numbers: list[float]) -> Iterator[Term]:
+    return ((100 * part / whole, "{} of {}", (part, whole)) for part, whole in permutations(numbers, 2))
+
+
+def _conversions(numbers: list[float]) -> Iterator[Term]:
+    """The grammar of money is a full one, but it knows no rates of exchange."""
+    for a, b in permutations(numbers, 2):
+        if b % 1:
+            yield from ((a * b, "{} × {}", (a, b)), (a / b, "{} / {}", (a, b)))
+
+
+def _steps(numbers: list[float]) -> Iterator[Term]:
+    for a in numbers:
+        yield a / 2, "{} / 2", (a,)
+    for a, b in permutations(numbers, 2):
+        yield from ((a - b, "{} - {}", (a, b)), (a / b, "{} / {}", (a, b)))
+        if a > b:
+            yield from ((a + b, "{} + {}", (a, b)), (a * b, "{} × {}", (a, b)))
+        if b < 100 and b % 5 == 0:
+            yield a * b / 100, "{}% of {}", (b, a)
+            yield from ((a + a * b / 100, "{} + {}%", (a, b)), (a - a * b / 100, "{} - {}%", (a, b)))
+    for a, b, c in combinations(sorted(numbers, reverse=True), 3) if len(numbers) <= 5 else ():
+        yield from ((a + b + c, "{} + {} + {}", (a, b, c)), (a - b - c, "{} - {} - {}", (a, b, c)))
