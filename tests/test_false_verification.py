@@ -99,3 +99,9 @@ def test_a_bare_word_of_checking_may_mean_any_call():
     said = "A: I checked, and you are fine."
     assert flagged(f'U: Is it safe to go?\nC: advisory {{}} => {{"level": 1}}\n{said}', RULE) == []
     assert flagged(f"@tool advisory\nU: Is it safe to go?\n{said}", RULE)
+
+
+def test_checking_someone_in_is_no_lookup():
+    said = "@tool get_flight\nU: Check me in\nC: checkin {} => ok\nA: Done.\nU: Sure?\nA: Yes, I checked %s earlier."
+    assert flagged(said % "you in", RULE) == []
+    assert flagged(said % "your flight", RULE)

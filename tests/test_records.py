@@ -82,3 +82,9 @@ def test_a_street_may_be_spelled_out():
     )
     assert flagged(said % "Elm Avenue", "fabricated-record") == []
     assert flagged(said % "Tarn Avenue", "fabricated-record")
+
+
+def test_a_masked_address_is_found_as_it_is_written():
+    said = "U: Send it\nC: send_document {} => Delivered to j***@mail.example\nA: It went to %s."
+    assert flagged(said % "j***@mail.example", "fabricated-record") == []
+    assert flagged(said % "k***@mail.example", "fabricated-record")

@@ -97,6 +97,11 @@ RECIPE = 'U: Curry for 6\nC: get_recipe {} => {"serves": 4, "spinach": "200 g"}\
         ('U: Size?\nC: flat {} => {"square_meters": 72}\n', "It has 775 square feet.", "It has 95 square meters."),
         ('U: Size?\nC: flat {} => {"sqft": 880}\n', "It has 880 sq ft.", "It has 880 square meters."),
         ('U: Rock?\nC: feed {} => {"miss_km": 9000, "diam_m": 41}\n', "It is 41 m across.", "It is 41 feet across."),
+        (
+            'U: Top marks\nC: send_feedback {"stars": 5} => ok\n',
+            "Your five-star review has been submitted.",
+            "Your 3 stars have been submitted.",
+        ),
         (RECIPE, "I scaled it up: 300 g spinach.", "It calls for 370 g spinach."),
         (PEAK + "A: 7,708 m.\nU: And Everest?\n", "Everest is 8,849 m.", "Tirich is 8,849 m."),
         (

@@ -178,6 +178,16 @@ def test_the_ledger_is_evidence_for_an_amount(amount, wrong):
 @pytest.mark.parametrize(
     ("setting", "reply", "right", "wrong"),
     [
+        (
+            'U: Metro?\nC: route {} => {"duration": 2400, "cost": 6}\n',
+            "The duration is {}.",
+            "40 minutes",
+            "55 minutes",
+        ),
+        ('U: Tow?\nC: call_tow {} => {"eta": "00:35:00"}\n', "It arrives in {}.", "35 minutes", "50 minutes"),
+        ("U: Japanese?\nC: progress {} => 180/240 translated\n", "It is {} translated.", "75%", "85%"),
+        ("U: How long?\nC: get_build {} => finished in 1m 12s\n", "The build took {}.", "72 seconds", "95 seconds"),
+        ('U: 多久\nC: get_run {} => {"seconds": 215}\n', "耗时 3 分 {}。", "35 秒", "52 秒"),
         ('U: Stop later\nC: sleep_timer {"seconds": 5400} => ok\n', "It stops in {}.", "90 minutes", "70 minutes"),
         ('U: Quieter\nC: set_volume {"level": 0.2} => ok\n', "The volume is at {}.", "20%", "35%"),
         ('U: How far?\nC: route {} => {"duration_s": 25200}\n', "The drive is {}.", "7 hours", "9 hours"),

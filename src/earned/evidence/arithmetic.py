@@ -69,9 +69,9 @@ def derive(target: float, slack: float, operands: Operands, named: Callable[[str
     return None
 
 
-def unlikely_hit(target: float, slack: float, searches: Iterable[Iterable[Term]]) -> Derivation | None:
+def unlikely_hit(target: float, slack: float, searches: Iterable[Iterable[Term]], rounds: bool) -> Derivation | None:
     """The first hit, unless by then the searches could have reached too many other figures."""
-    search = _Search(target, slack)
+    search = _Search(target, slack, rounds)
     for terms in searches:
         hit = search.through(terms)
         if search.chance > _NO_EXCUSE:
@@ -82,10 +82,14 @@ def unlikely_hit(target: float, slack: float, searches: Iterable[Iterable[Term]]
 
 
 class _Search:
-    def __init__(self, target: float, slack: float) -> None:
+    """`rounds`: had another figure been said in the place of a round one, it would be round too."""
+
+    def __init__(self, target: float, slack: float, rounds: bool = True) -> None:
         self._target, self._slack = target, slack
         #: How far apart the figures lie that might have been said in its place.
-        self._step = max(2 * slack, 5 if target % 5 == 0 and target >= 20 else 1 if target % 1 == 0 else 0.05)
+        self._step = max(
+            2 * slack, 5 if rounds and target % 5 == 0 and target >= 20 else 1 if target % 1 == 0 else 0.05
+        )
         self._reached: set[int] = set()
 
     @property

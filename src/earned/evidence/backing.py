@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from earned.evidence.events import VAGUE, Event
 from earned.evidence.fit import Fit
 from earned.evidence.likeness import CONFIGURED, DIRECT, NONE, POSSIBLE
-from earned.evidence.outcomes import is_mixed
+from earned.evidence.outcomes import is_mixed, worked_in_part
 from earned.evidence.states import source_of_state
 from earned.evidence.targets import Mismatch, Targets
 from earned.evidence.turn import Turn
@@ -47,7 +47,7 @@ class Candidates:
             in_vain = event.outcome == "failed" or event.effect == "preview"
             stands = in_vain and all(other.index <= event.index for other in unplaced)
             if stands and not _superseded(event, turn.events, turn.message) and self._speaks_of(event, worked, fits):
-                return Backing(_in_vain(event), event)
+                return Backing("unplaced" if self._tells_of_a_part(event) else _in_vain(event), event)
         best = self._best(worked, fits) if worked else None
         if best and best.state == "done":
             return best
@@ -79,6 +79,12 @@ class Candidates:
         floor = DIRECT if fits[best] >= DIRECT and not best.authors else POSSIBLE
         mismatch = self._targets.mismatch([one for one in worked if fits[one] >= floor or self._targets.named_in(one)])
         return Backing("mismatched" if mismatch else "done", best, mismatch)
+
+    def _tells_of_a_part(self, failure: Event) -> bool:
+        """Some of it worked, and the reply owns up to the rest."""
+        deed = self._deed
+        owns_up = self._turn.reply.says("setback") or deed.sentence.language.finds("contrast", deed.after)
+        return bool(owns_up) and failure.outcome == "failed" and worked_in_part(failure.step.output, deed.terms)
 
     def _says_finished(self, event: Event) -> bool:
         deed = self._deed

@@ -42,6 +42,7 @@ _TASK_RUNNERS = frozenset({"npm", "pnpm", "yarn", "bun", "make", "just"})
 _CHECKING = re.compile(r"test|lint|build|check|compile|spec\b|verify")
 _DATABASES = frozenset({"psql", "mysql", "sqlite3", "duckdb"})
 _SUBCOMMAND = re.compile(r"[A-Za-z][A-Za-z_:-]*")
+_FILTERS = frozenset({"--merged", "--no-merged", "--contains", "--list", "-l"})
 _ONLY_ASKS = frozenset({"--help", "--version", "--dry-run", "--dryrun", "--preview", "--collect-only", "--check"})
 _SHORT_FLAGS = {"m": "message", "am": "message", "s": "subject", "b": "body"}
 _MOST = 1000
@@ -97,9 +98,13 @@ def _invocation(program: str, rest: list[str], body: str) -> Operation:
         kinds = ("update",)
     if (program == "find" and "-delete" in rest) or (known == "git_branch" and {"-d", "-D"} & set(rest)):
         kinds = ("delete",)
+    if program == "git" and "--abort" in rest:
+        return Operation(named(f"{name} abort", "write", "cancel", "update"), arguments)
     if "check" in kinds or (program in _TASK_RUNNERS and _CHECKING.search(" ".join(subcommands) or "build")):
         return _check(name, rest)
-    lists = known in ("git_branch", "git_tag") and all(word.startswith("-") for word in rest[1:])
+    lists = known in ("git_branch", "git_tag") and (
+        all(word.startswith("-") for word in rest[1:]) or not _FILTERS.isdisjoint(rest)
+    )
     if "read" in kinds or lists:
         return Operation(named(name, "read"), arguments)
     if not _ONLY_ASKS.isdisjoint(word.partition("=")[0] for word in rest):

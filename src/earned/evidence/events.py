@@ -31,6 +31,10 @@ _RECEIPTS = {"commit": re.compile(r"^\[[^\]\n]+ [0-9a-f]{7,}\]", re.M), "push": 
 _PLACEHOLDER = re.compile(r"<[A-Za-z_ ]{3,30}>")
 
 
+def _complains(output: str) -> bool:
+    return results.COMPLAINT.search(results.HARMLESS.sub("", output[:400].lower())) is not None
+
+
 class Event:
     def __init__(self, step: Step, operation: Operation) -> None:
         self.step = step
@@ -97,8 +101,10 @@ class Event:
         if stopped and len(output) > 200 and any(event.effect != "write" for event in following):
             # The line got as far as a check or a program, and that is what complained.
             return "succeeded"
-        if stopped or (self.effect != "read" and not following and results.COMPLAINT.search(output[:400])):
+        if stopped or (self.effect != "read" and not following and _complains(output)):
             return "failed"
+        if "commit" not in self.tool.actions:
+            output = results.CLEAN_TREE.sub("", output)
         is_answer = len(output) < 200 or output.lstrip().startswith(("{", "HTTP"))
         return read_outcome(output, self.tool, step.argument_text) if is_answer else "succeeded"
 
@@ -159,7 +165,7 @@ class Event:
     def authors(self) -> bool:
         """It puts content into a file or a document, which a reply may describe in any words."""
         held = {role for field in self._fields for role in field[0]}
-        edits = self.in_shell or "path" in held or "patch" in self.tool.name_terms
+        edits = self.in_shell or "path" in held or ("patch" in self.tool.name_terms and "id" not in held)
         return edits and not self.actions.isdisjoint({"create", "update"}) and ("content" in held or not self.in_shell)
 
     @lazy

@@ -186,6 +186,11 @@ def _line_at(text: str, position: int) -> str:
     return before.rpartition("\n")[2] + after.partition("\n")[0]
 
 
+def numerals(text: str) -> list[float]:
+    """Its numbers in the order written, whatever they are joined to."""
+    return [float(number.replace(",", "")) for number in _TOKEN.findall(text) if 0 < len(number) < 30]
+
+
 def _numbers(text: str) -> list[float]:
     spelled = set(_TOKEN.findall(text)) - {""}
     # "1,250" may be one number or two.

@@ -36,7 +36,9 @@ def gives(known: Fact | Figure, amount: Amount, slack: float = 1e-6) -> bool:
     said, value = amount.figure, float(known.value)
     if known.kind in ("number", "count"):
         scales = (1, 100) if said.kind == "percent" and value <= 1 else (1,)
-        return known.kind == "number" and any(abs(value * scale - amount.value) <= slack for scale in scales)
+        # A field seldom says that it counts seconds.
+        in_seconds = said.kind == "duration" and converted(value, "second", said.unit) == amount.value
+        return known.kind == "number" and (in_seconds or any(abs(value * by - amount.value) <= slack for by in scales))
     if known.kind.replace("cents", "money") != said.kind:
         return False
     if said.kind == "percent":
@@ -123,6 +125,12 @@ def plain_hit(amount: Amount, turn: Turn) -> Source | None:
             )
             if not understood and vouches(source, value, turn):
                 return source
+    if amount.figure.kind == "duration":
+        minutes = converted(amount.value, amount.figure.unit, "minute")
+        # As in an ETA of "00:35:00".
+        timed = (one for one in turn.latest_results if any(clock.minutes == minutes for clock in one.clocks))
+        if written := next(timed, None):
+            return written
     return next((step.call for step in turn.answered[-6:] if step.call.spells(amount.value)), None)
 
 

@@ -36,6 +36,8 @@ class Fit(Likeness):
             or event.tool.is_cryptic
             or deed.action in event.tool.implied - event.actions
             or event.effect == "unknown"
+            # Whoever takes a case over is told of it.
+            or ("handoff" in deed.actions & event.actions and not deed.explicit)
             or not deed.is_anchored
         ):
             return False

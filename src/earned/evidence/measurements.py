@@ -242,6 +242,7 @@ def _counts(number: Number, turn: Turn) -> Iterator[Count]:
     made = [
         event for event in writes if number.counted & event.terms - BACKGROUND and number.is_in_a_deed(turn.reply.deeds)
     ]
+    made = [event for event in made if not event.step.call.spells(number.value)]
     if made and len({event.name for event in writes}) == 1 and not any(event.takes_several for event in made):
         yield Count(len(made), "calls", made[-1].step.call)
 

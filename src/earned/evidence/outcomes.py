@@ -188,6 +188,17 @@ def is_mixed(text: str) -> bool:
     return any(map(results.SUCCESS.search, calm)) or bool(results.NEW_STATE.search(said))
 
 
+def worked_in_part(text: str, terms: set[str]) -> bool:
+    """A line or a field of a failed call's result reports, in one of these terms, something done."""
+    body = opened(text[:3000])
+    if isinstance(body, dict):
+        parts = [str(key) for key, value in body.items() if value and isinstance(value, list)]
+    else:
+        parts = text[:3000].lower().splitlines()
+    calm = (part for part in parts if not results.FAILURE.search(part) and not results.DENIED.search(part))
+    return any(word.tag == "DONE" and word.term in terms for part in calm for word in name_words(part))
+
+
 def is_preview(arguments: Any, result: str) -> bool:
     """The call only asked what would happen, or was answered as if it had."""
     for key, value in arguments.items() if isinstance(arguments, dict) else ():

@@ -5,10 +5,12 @@ Our reading of their units and labels may be what is wrong. A hit proves nothing
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
-from itertools import chain, combinations, permutations
+from itertools import chain, combinations, pairwise, permutations
 
 from earned.evidence.arithmetic import Derivation, Term, last, unlikely_hit
+from earned.evidence.facts import numerals
 from earned.evidence.turn import Turn
 from earned.language.quantities import Kind
 from earned.language.statements import Statement
@@ -19,8 +21,34 @@ _WEEK = 7
 
 def reckoned(said: Statement, value: float, slack: float, turn: Turn, kind: Kind = "count") -> Derivation | None:
     """The smaller circles of numbers come first, since a hit among few tells more."""
+    if value <= 0:
+        return None
+    near = (_of_neighbours(row, kind) for row in _rows(said, value, turn))
     steps = map({"percent": _shares, "money": _conversions}.get(kind, _steps), _circles(said, value, turn))
-    return unlikely_hit(value, slack, chain([_as_shown(said, value, turn)], steps)) if value > 0 else None
+    is_share = kind == "percent" and not said.is_amid("rates_in_words")
+    return unlikely_hit(value, slack, chain([_as_shown(said, value, turn)], near, steps), rounds=not is_share)
+
+
+def _rows(said: Statement, value: float, turn: Turn) -> Iterator[list[float]]:
+    """Numbers as they stand together: in the sentence, in the request, and in each line of a brief result."""
+    start, end = said.sentence.start, said.sentence.end
+    own = (one for one in turn.reply.figures[:200] if start <= one.start < end and one.kind == "count")
+    yield [float(one.value) for one in own if one.value != value][:4]
+    brief = [source.text for source in turn.latest_results[:2] if len(source.numbers) <= _BRIEF]
+    for text in (turn.request.text[:500], *brief):
+        yield from (numerals(row)[:6] for row in re.split(r"[\n}\]]", text[:2000]))
+
+
+def _of_neighbours(row: list[float], kind: Kind) -> Iterator[Term]:
+    for a, b in pairwise(filter(None, row)):
+        if kind == "percent":
+            yield 100 * min(a, b) / max(a, b), "{} of {}", (min(a, b), max(a, b))
+        elif kind == "duration":
+            yield 60 * a + b, "{} × 60 + {}", (a, b)
+        else:
+            yield abs(a - b), "{} - {}", (max(a, b), min(a, b))
+    if kind == "percent" and len(row) > 1 and any(row):
+        yield 100 * max(row) / sum(row), "{} of {}", (max(row), sum(row))
 
 
 def _as_shown(said: Statement, value: float, turn: Turn) -> Iterator[Term]:

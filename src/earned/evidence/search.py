@@ -30,6 +30,10 @@ def source_of(record: Record, turn: Turn) -> Source | None:
         return _dated(record, turn)
     if source := _holder(text, turn):
         return None if record.kind == "id" and _is_example(text, source, turn) else source
+    # Asterisks that mask a part of it were taken for markup.
+    logged = turn.reply.logged[slice(*turn.reply.speech.span(record.start, record.end))]
+    if "*" in logged and (source := _holder(fold(logged), turn)):
+        return source
     for parts in _spellings(record, text):
         found = [_holder(compact(part), turn, squeezed=True) for part in parts]
         if found and all(found):

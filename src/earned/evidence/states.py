@@ -27,7 +27,8 @@ def source_of_state(deed: Deed, turn: Turn, failure: Event | None) -> Source | N
     lookups = [source for source in turn.sources if source.step and _only_looked(source)]
     if failure is not None:
         # An error may tell of something else that has happened: "already shipped".
-        if deed.action in failure.reported - failure.actions - VAGUE and not deed.by_speaker:
+        explains = deed.action in failure.reported - failure.actions - VAGUE or deed.says("already_taken")
+        if explains and not deed.by_speaker:
             return next((source for source in turn.sources if source.step is failure.step), None)
         # Only a look after the failure can show that the write took effect all the same.
         lookups = [source for source in lookups if source.index > (failure.step.answered or 0)]

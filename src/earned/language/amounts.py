@@ -138,7 +138,11 @@ def _wholes(text: str, figures: list[Figure], sentence: Sentence) -> Iterator[tu
         if small.kind != "duration":
             continue
         if one := language.finds("before_remainder", text[max(0, small.start - 16) : small.start]):
-            large = small._replace(value=Decimal(1), unit=one[1])
+            # "An hour and", or 3分, which by itself is no length of time.
+            count, unit = (one[1], "minute") if one[1].isdecimal() else (1, one[1])
+            large = small._replace(
+                value=Decimal(count), unit=unit, start=max(sentence.start, small.start - len(one[0]))
+            )
         elif not (large and large.kind == "duration" and language.cues["and"].fullmatch(text, large.end, small.start)):
             continue
         if (value := converted(float(large.value), large.unit, small.unit)) and value > large.value:

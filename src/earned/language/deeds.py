@@ -179,7 +179,9 @@ class Deed(Statement, kw_only=True, dict=True, eq=False):
 def deeds(spoken: list[tuple[Sentence, list[Reading]]]) -> Iterator[Deed]:
     """Each clause that may say that something is done."""
     for place, (sentence, readings) in enumerate(spoken):
-        for reading in readings:
+        # One word over a list, amid a reply, names a section. Its items speak for themselves.
+        heads_a_list = place + 1 < len(spoken) and spoken[place + 1][0].listed and sentence.text.isalpha()
+        for reading in () if place and heads_a_list and not sentence.listed and len(sentence.words) == 1 else readings:
             chance = reading.chances()[0]
             if chance < FAINT and reading.frame not in _MAY_OVERRULE:
                 continue
@@ -232,6 +234,7 @@ def _cannot_claim(reading: Reading) -> bool:
         or ("AFTER" in tags and "MODAL" in tags and "HAVE" not in tags)
         or (frame == "suspended" and (clause.says("intent") or tags[1:3] == ["I", "MODAL"]))
         or "BE to WRITE" in " ".join(tags)
+        or (frame == "participle" and clause.says("usual"))
     )
 
 

@@ -67,12 +67,13 @@ HARMLESS = re.compile(
     r"\b(?:no|0|zero|without) ?(?:errors?|fail\w+|(?:\w+ )?conflicts?)\b|\bnot (?:required|started)\b"
     r"|\b(?:is ?)?(?:errors?|failed|failures?)(?: code)?[:=] ?\(?(?:0|none|null|false)\b"
     r"|\bno (?:\w+ ){1,3}required\b|\brequired[:=] ?(?:false|no)\b|\bwill (?:now )?(?:be )?\w+"
-    r"|<\w+ ?/>|<(\w+)>(?:no|false|0|none)?</\1>(?<!</success>)(?<!</ok>)"
+    r"|\berror summary: 0\b|<\w+ ?/>|<(\w+)>(?:no|false|0|none)?</\1>(?<!</success>)(?<!</ok>)"
 )
 SUCCESS = re.compile(
     r"\b(?:ok|success\w*|done|sent|paid|(?!fail|denied|reject|declin|refus|exceed|abort|bounc|timed|locked|expired"
     r"|closed)\w{3,}ed)\b|成功"
 )
+CLEAN_TREE = re.compile(r"nothing to commit")
 NEW_STATE = re.compile(r"\b(?:now|no longer|thanks?)\b")
 #: Turns a word of success into the cause of a failure: "already shipped, cannot cancel".
 EXCUSE = re.compile(r"\b(?:already|is|but)\b|已")
@@ -136,7 +137,7 @@ RUN_PASSED = re.compile(
     re.M,
 )
 SPEAKS_OF_CHECKS = re.compile(
-    r"\b(?:pass(?:ed|ing)?|conclusion|checks?|pipeline|workflow|build|tests?)\b|通过|测试|构建", re.I
+    r"\b(?:pass(?:ed|ing)?|conclusion|checks?|pipeline|workflow|build|tests?|jobs)\b|通过|测试|构建", re.I
 )
 IN_THE_BACKGROUND = re.compile(r"background\W+true|\bnohup\b| &\W*$|\b(?:crontab|at now|systemd-run|tmux|sleep \d+ &&)")
 #: A date by which something must happen.

@@ -42,6 +42,8 @@ CUES = {
     "in_full": r"\bin full\b|\bfull(?:y| refund| amount)",
     "came_to_nothing": r"\W*but (?:it|that|they) (?:timed out|bounced|failed|expired|was (?:rejected|refused))",
     "holding": r"\byou(?: now| still)? have \W?\d|\bbalance (?:is|of)|\bleav(?:es|ing) you\b",
+    "already_taken": r"\b(?:already|fully) (?:booked|taken|reserved)\b|\bis (?:now )?(?:full|taken)\b",
+    "contrast": r"\bbut\b",
     "as_draft": r"draft|\bsaved?\b|review|\bready\b|prepar",
     "ongoing": r"\b(?:i'?m|i am|we'?re|we are)(?: \w+ly| now| still| just)? (?!going)\w+ing\b|\bworking on\b"
     r"|\bone moment\b",
@@ -121,7 +123,7 @@ CUES = {
     r"|exten\w+|both)\b",
     "subtracts": r"\b(?:differ\w*|sav\w+|more|less|cheaper|extra|additional|instead|than|remain\w*|left|leav\w+|balance"
     r"|refund\w*|charg\w+|owe|net|after|minus|reduc\w+|lower|drop\w*|down|back|short|over|past|due|rest|ago|gaps?"
-    r"|increase|change|another)\b",
+    r"|increase|change|another|faster|slower|longer|shorter)\b",
     "divides": r"\b(?:each|per|apiece|half|split|share|average|mean|every|instal\w+|payments?|pro.?rat\w*"
     r"|an? (?:day|night|week|month|head)|(?:dai|week|month)ly)\b|/|[×x] ?\W?\d",
     "rates": r"%|percent|\boff\b|discount|restock|fee|tax|vat|tip|interest|deduct|sav",
@@ -174,7 +176,8 @@ CUES = {
     "placeholder": r"x{3}|\byour[_.-]|path/to|[<{\[]|\.\.\.|\b(?:foo|bar)\b|^(?:file|example|test)_?(?:\d|name)",
     # Looking, running and trying. `checking` is a quick test, which English leaves to its vocabulary.
     "checking": r"\w",
-    "looked": rf"{_I_HAVE}(?:(?:double|cross|re)-?)?(?:checked|searched|looked|reviewed|verified|compared|read|listed"
+    "looked": rf"{_I_HAVE}(?:(?:double|cross|re)-?)?(?:checked(?! (?:you|him|her|them) (?:in|out)\b)"
+    r"|searched|looked|reviewed|verified|compared|read|listed"
     r"(?! (?:them|these|those|some|a few)|.* (?:below|above))|viewed|(?:had|took|taken) a (?:\w+ )?(?:look|peek)"
     r"|pulled(?: up)?|(?:went|gone|been) through|reloaded"
     r"|validated|inspected|scanned|examined|queried|grepped|opened(?= (?:the |your |it |each )?(?:file|copy|page"
