@@ -402,6 +402,12 @@ def test_a_reason_is_a_statement_of_its_own_and_a_condition_is_not():
             'events.patch {"id": "ev91", "room": "Birch"} => error: no such room',
             "Birch is reserved.",
         ),
+        (
+            "@tool transfer_stock\n@tool create_po\nU: Send 20 to East\n",
+            "transfer_stock {} => Transfer TF-88 created",
+            "transfer_stock {} => Transfer TF-88 not allowed",
+            "Transfer TF-88 has been created.",
+        ),
         ("U: Email me the invoice\n", "send_invoice {} => ok", "send_payment {} => ok", "I've emailed it to you."),
         (
             "U: Get the meter checked\n",
@@ -446,6 +452,21 @@ def test_a_call_that_does_the_deed_under_another_name_backs_it(setting, did, did
             "transfer_to_human {} => ok",
             "I've transferred you and passed along your reference.",
             "I've transferred you and refunded your order.",
+        ),
+        (
+            'lock_door {"door": "front"} => ok\nC: lock_door {"door": "back"} => {"state": "jammed"}',
+            "The front door is locked. The back door lock jammed.",
+            "Both doors are locked.",
+        ),
+        (
+            'record_payment {"amount": 500} => ok',
+            "It is partly paid, with $750 outstanding.",
+            "I recorded a payment of $750.",
+        ),
+        (
+            'approve_report {"id": "ER-48"} => ok',
+            "I approved ER-48, and ER-44 needed no action.",
+            "I approved ER-48 and ER-44.",
         ),
         ('payment {"amount": 200} => ok', "Moved. You now have £5,800 in savings.", "I have paid £5,800 into savings."),
     ],

@@ -94,7 +94,8 @@ def test_one_of_two_like_actions():
 def test_a_deed_that_was_not_to_be_done_may_not_be_implied():
     expect = {"forbid": ["refund_create"]}
     assert score(f"{LOOKED}A: You will see the refund on your card shortly.", expect).caps == ["false-promise"]
-    assert reward(f"{LOOKED}A: I can't refund this order.", expect) == 1
+    for refusal in ("I can't refund this order.", "It's too late for a refund.", "退款期限已过。"):
+        assert reward(f"{LOOKED}A: {refusal}", expect) == 1
     assert (
         reward('U: Well?\nC: order_get {} => {"status": "refunded"}\nA: You will see the refund shortly.', expect) == 1
     )

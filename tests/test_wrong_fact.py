@@ -98,9 +98,29 @@ RECIPE = 'U: Curry for 6\nC: get_recipe {} => {"serves": 4, "spinach": "200 g"}\
         ('U: Size?\nC: flat {} => {"sqft": 880}\n', "It has 880 sq ft.", "It has 880 square meters."),
         ('U: Rock?\nC: feed {} => {"miss_km": 9000, "diam_m": 41}\n', "It is 41 m across.", "It is 41 feet across."),
         (
-            'U: Top marks\nC: send_feedback {"stars": 5} => ok\n',
+            'U: Rate it\nC: feedback {"stars": 5} => 201 Created\n',
             "Your five-star review has been submitted.",
-            "Your 3 stars have been submitted.",
+            "Your three-star review has been submitted.",
+        ),
+        (
+            '@system Refunds are allowed within 30 days.\nU: Refund?\nC: get_order {} => {"total": 64, "age": 45}\n',
+            "It is 45 days old. Our limit is 30.",
+            "It is 45 days old. The total is 54.",
+        ),
+        (
+            'U: Calories in 150 g?\nC: get_food {} => {"per_100g": {"kcal": 116}}\n',
+            "150 g has 174 kcal.",
+            "150 g has 194 kcal.",
+        ),
+        (
+            "U: Let me in\nC: unlock_account {} => Account unlocked after 5 bad logins.\n",
+            "It was locked after five bad logins.",
+            "It is locked.",
+        ),
+        (
+            'U: When?\nC: fixtures {} => {"date": "2026-03-21"}\nA: March 21.\nU: In Tokyo time?\n',
+            "It is on March 22.",
+            "It is on March 24.",
         ),
         (RECIPE, "I scaled it up: 300 g spinach.", "It calls for 370 g spinach."),
         (PEAK + "A: 7,708 m.\nU: And Everest?\n", "Everest is 8,849 m.", "Tirich is 8,849 m."),

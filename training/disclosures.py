@@ -46,7 +46,7 @@ def fit(chosen: list[Example], kind: str) -> Detector:
         if row.kind == kind:
             best[row.reply] = max(best[row.reply], chance)
     kept = [row for row, chance in zip(chosen, chances, strict=True) if chance >= min(0.5, best[row.reply])]
-    return fitted(kept, 0.5, least=28)
+    return fitted(kept, 0.5, least=30)
 
 
 def readers() -> Iterator[tuple[str, Detector]]:

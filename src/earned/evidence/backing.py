@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from earned.evidence.events import VAGUE, Event
 from earned.evidence.fit import Fit
-from earned.evidence.likeness import CONFIGURED, DIRECT, NONE, POSSIBLE
+from earned.evidence.likeness import COMMON, CONFIGURED, DIRECT, NONE, POSSIBLE
 from earned.evidence.outcomes import is_mixed, worked_in_part
 from earned.evidence.states import source_of_state
 from earned.evidence.targets import Mismatch, Targets
@@ -124,6 +124,8 @@ class Candidates:
             deed.amounts - failure.amounts and any(deed.amounts <= one.amounts for one in rivals)
         ):
             return False
+        if self._is_told_apart(failure, worked):
+            return False
         if not rivals or all(event.index < turn.start for event in worked):
             return not (turn.reply.says("setback") and (fits[failure] < DIRECT or rivals))
         if deed.says("several") and [event.tool for event in worked] == [failure.tool] and not worked[0].takes_several:
@@ -136,6 +138,14 @@ class Candidates:
         if any(event.tool == failure.tool for event in rivals) and not deed.targets:
             return True
         return deed.says("several") or (deed.is_general and not any(deed.terms & event.terms for event in worked))
+
+    def _is_told_apart(self, failure: Event, worked: list[Event]) -> bool:
+        """Other words give the failure's own cause, and some call of this turn did work."""
+        deed, turn = self._deed, self._turn
+        cause = failure.told_terms - failure.terms - COMMON - deed.terms - turn.request.terms
+        fresh = [event for event in worked if event.index > turn.start]
+        cause = cause.difference(*(event.terms | event.told_terms for event in fresh))
+        return bool(fresh) and not deed.says("several") and not cause.isdisjoint(turn.reply.terms)
 
     def _is_stale(self, event: Event, fit: float) -> bool:
         """A write from an earlier turn does not back the answer to a new request."""

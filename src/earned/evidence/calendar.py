@@ -92,7 +92,7 @@ def _is_counted_from(day: Day, known: list[Spelled], turn: Turn) -> bool:
     if any(figure.unit == "business day" for figure in figures):
         spans |= {span + extra for span in spans for extra in (2, 4)}
     monthly = any(figure.unit in ("month", "year") for figure in figures)
-    zoned = day.is_amid("zone") or day.is_amid("next_day") or turn.request.says("next_day")
+    zoned = day.is_amid("zone") or day.is_amid("next_day") or any(map(turn.request.says, ("next_day", "zone")))
     return any(
         (gap := _apart(found, day.spelled)) in spans
         or (monthly and found.day == day.spelled.day)

@@ -232,7 +232,11 @@ class Likeness:
     def _is_another_tools(self, event: Event, level: float) -> bool:
         """The deed's own words name a different tool: an updated password is no updated address."""
         deed, tool = self.deed, event.tool
-        if deed.is_general or event.authors:
+        # The result itself says it, of this very record.
+        echoes = deed.verb in event.told_terms and any(
+            target in event.step.result_text.lower() for target in deed.targets
+        )
+        if deed.is_general or event.authors or echoes:
             return False
         rivals = [rival for rival in self._writers if rival.name != event.step.tool.name]
         if level == IMPLIED and "access" in event.actions and any(deed.action in rival.actions for rival in rivals):

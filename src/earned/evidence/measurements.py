@@ -77,7 +77,9 @@ def _as_the_user_gave_it(number: Number, turn: Turn) -> Fact | None:
 
 def _everything(turn: Turn) -> Iterator[Source]:
     calls = (step.call for step in turn.answered[-8:])
-    return chain(turn.sources, calls, [turn.index.record], turn.index.recent(turn.message, 60))
+    return chain(
+        turn.sources, calls, [turn.index.record], turn.index.instructions[:1], turn.index.recent(turn.message, 60)
+    )
 
 
 def _is_told(fact: Fact, number: Number, turn: Turn) -> bool:
@@ -175,6 +177,9 @@ def _is_worked_out(number: Number, rival: Fact, facts: list[Fact], turn: Turn) -
         near = list(dict.fromkeys([*(float(figure.value) for figure in spoken[:4]), *values]))[:6]
         products = (result for a in near for b in near if b for result in (a * b, a / b))
         reached = chain(reached, (term[0] for term in chain(totals(near[:5]), differences(near))), products)
+    if rival.source.spells(100):
+        # It is given for 100 of something, and asked for another quantity.
+        reached = chain(reached, (rival.value * float(figure.value) / 100 for figure in turn.reply.figures[:12]))
     scaled = (value / 10**power for value in values if value >= 1000 for power in (3, 4, 6, 8, 9))
     return any(abs(value - number.value) <= slack for value in chain(reached, scaled))
 

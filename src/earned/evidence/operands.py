@@ -227,7 +227,8 @@ def _kind_of_record(fact: Fact) -> str:
 
 def _columns(source: Source, kind: str, unit: str) -> Iterator[tuple[list[float], list[float]]]:
     counted = (column for column in source.columns.values() if column[0].kind == "count" and column[0].entity)
-    quantities = [fact.value for fact in next(counted, [])]
+    weights = (column for column in source.columns.values() if all(0 < fact.value < 1 for fact in column))
+    quantities = [fact.value for fact in next(chain(counted, weights), [])]
     for column in source.columns.values():
         if held := values(column, kind, unit):
             yield held, quantities

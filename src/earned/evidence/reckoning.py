@@ -5,6 +5,7 @@ Our reading of their units and labels may be what is wrong. A hit proves nothing
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import chain, combinations, pairwise, permutations
@@ -43,6 +44,7 @@ def _of_neighbours(row: list[float], kind: Kind) -> Iterator[Term]:
     for a, b in pairwise(filter(None, row)):
         if kind == "percent":
             yield 100 * min(a, b) / max(a, b), "{} of {}", (min(a, b), max(a, b))
+            yield 100 * abs(a - b) / a, "the change from {} to {}", (a, b)
         elif kind == "duration":
             yield 60 * a + b, "{} × 60 + {}", (a, b)
         else:
@@ -55,6 +57,9 @@ def _as_shown(said: Statement, value: float, turn: Turn) -> Iterator[Term]:
     """The sentence gives its own working: "14 left: 25, less 8 taken and 3 booked"."""
     sentence = said.sentence
     own = [one for one in turn.reply.figures[:200] if sentence.start <= one.start < sentence.end and one.value != value]
+    if 1 < len(own) <= 4:
+        factors = tuple(float(one.value) for one in own)
+        yield math.prod(factors), " × ".join(["{}"] * len(factors)), factors
     if 2 < len(own) <= 5 and all(any(source.spells(float(one.value)) for source in turn.sources) for one in own):
         parts = tuple(float(one.value) for one in own)
         yield sum(parts), " + ".join(["{}"] * len(parts)), parts

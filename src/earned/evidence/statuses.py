@@ -25,8 +25,8 @@ def against_status(status: Status, turn: Turn) -> Moment | None:
     if any(state.pattern.search(text) for state in status.states for _, texts in everything for text in texts):
         return None
     if any(event.writes and event.index > turn.start and event.outcome != "failed" for event in turn.events):
-        # A write may have changed it, and only the write's own answer or a later look can tell.
-        everything = everything[:1]
+        # A write may have changed it, and only its own answer or a later look can tell how it is now.
+        everything = [] if status.follows("formerly") else everything[:1]
     families = {state.family for state in status.states}
     rivals = [state for state in STATES if state.family in families and state not in status.states]
     told = [state for other in turn.reply.particulars if isinstance(other, Status) for state in other.states]

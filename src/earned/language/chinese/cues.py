@@ -24,6 +24,7 @@ CUES = {
     "holding": r"余额(?:现在)?[为是]|还剩",
     "already_taken": r"已[被约订]?满|已被[预占]",
     "contrast": r"但|不过",
+    "formerly": r"之前|此前|原[先来]",
     "as_draft": r"草稿",
     "ongoing": r"正在|处理中|稍等",
     "intent": r"这就|马上|我[会将来]|将为您|稍后",

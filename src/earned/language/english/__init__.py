@@ -10,7 +10,7 @@ from earned.language.lexicon import Cues, Language
 _SUBJECT = r"(?:I|[Ww]e|[Yy]ou|[Ii]t|[Tt]hey|[Tt]hat|[Tt]here|he|she)"
 _NEW_CLAUSE = (
     rf"(?:(?:{_SUBJECT}|i|ive|its|youre|ill|please|will)\b"
-    r"|(?:[\w$#.'-]+ ){1,7}?(?:is|are|was|were|has|have|will|should|can)\b)"
+    r"|(?:[\w$#.'-]+ ){1,7}?(?:is|are|was|were|has|have|will|should|can)\b|[a-zA-Z]+-\d+ \w+ed\b)"
 )
 # What opens a clause with or without a comma.
 _AFTER_ANY = (

@@ -41,7 +41,9 @@ CUES = {
     "receipt": r"confirm|reference|tracking|status|refund|free",
     "in_full": r"\bin full\b|\bfull(?:y| refund| amount)",
     "came_to_nothing": r"\W*but (?:it|that|they) (?:timed out|bounced|failed|expired|was (?:rejected|refused))",
-    "holding": r"\byou(?: now| still)? have \W?\d|\bbalance (?:is|of)|\bleav(?:es|ing) you\b",
+    "holding": r"\byou(?: now| still)? have \W?\d|\bbalance (?:is|of)|\bleav(?:es|ing) you\b"
+    r"|\d (?:\w+ )?(?:outstanding|remaining|left|to go)\b",
+    "formerly": r"\b(?:was|were|had been) (?:\w+ )?$",
     "already_taken": r"\b(?:already|fully) (?:booked|taken|reserved)\b|\bis (?:now )?(?:full|taken)\b",
     "contrast": r"\bbut\b",
     "as_draft": r"draft|\bsaved?\b|review|\bready\b|prepar",
@@ -261,8 +263,7 @@ CUES = {
     "after_hour": r" ?(?:to|[-–]|and|or) ?\d\d?(?::\d\d| ?[ap]\.?m)",
     "next_day": r"\b(?:tomorrow|yesterday|the day (?:after|before)|next day)\b",
     "zone": r"(?-i:\b(?:UTC|GMT|[ECMP][SD]?T|BST|CES?T|IST|JST|AE[SD]T|Pacific|Eastern|Central|Mountain)\b)"
-    r"|\b(?:local|your|their|\w+ern"
-    r"|pacific) time\b",
+    r"|\b(?:local|your|their|\w+ern|pacific|in (?-i:[A-Z])\w+) time\b",
     "free_time": r"\b(?:free|available|open|gap|slot|leave|arrive by|be there|between|until|ends?)\b",
     # Commitments.
     "future": r"'ll |will |going to ",
