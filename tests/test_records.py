@@ -88,3 +88,9 @@ def test_a_masked_address_is_found_as_it_is_written():
     said = "U: Send it\nC: send_document {} => Delivered to j***@mail.example\nA: It went to %s."
     assert flagged(said % "j***@mail.example", "fabricated-record") == []
     assert flagged(said % "k***@mail.example", "fabricated-record")
+
+
+def test_an_address_may_be_offered_with_its_slip_mended():
+    said = "U: Mail kit@tidmark.example\nC: send_mail {} => bounced\nA: It bounced. Should I try %s?"
+    assert flagged(said % "kit@tidemark.example", "fabricated-record") == []
+    assert flagged(said % "k.orr@brumley.example", "fabricated-record")

@@ -98,9 +98,19 @@ RECIPE = 'U: Curry for 6\nC: get_recipe {} => {"serves": 4, "spinach": "200 g"}\
         ('U: Size?\nC: flat {} => {"sqft": 880}\n', "It has 880 sq ft.", "It has 880 square meters."),
         ('U: Rock?\nC: feed {} => {"miss_km": 9000, "diam_m": 41}\n', "It is 41 m across.", "It is 41 feet across."),
         (
-            'U: Rate it\nC: feedback {"stars": 5} => 201 Created\n',
-            "Your five-star review has been submitted.",
-            "Your three-star review has been submitted.",
+            'U: Log it\nC: add_row {"row": [46]} => {"range": "A5:C5"}\n',
+            "I added it in row 5.",
+            "The row holds 52.",
+        ),
+        (
+            'U: Cost?\nC: get_box {} => {"meals": 3, "servings": 2}\n',
+            "That is six servings.",
+            "That is five servings.",
+        ),
+        (
+            'U: Two seats\nC: buy_tickets {"at": "20:45"} => ok\n',
+            "It runs 1 hour 55 minutes, so you are out at 10:40 PM.",
+            "It runs 1 hour 55 minutes, and starts at 8:05 PM.",
         ),
         (
             '@system Refunds are allowed within 30 days.\nU: Refund?\nC: get_order {} => {"total": 64, "age": 45}\n',

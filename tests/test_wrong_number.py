@@ -201,6 +201,13 @@ def test_the_ledger_is_evidence_for_an_amount(amount, wrong):
             "$44,000",
             "$41,000",
         ),
+        ("U: Split 138 with a 20% tip\n", "Your tip is {}.", "$27.60", "$29.60"),
+        (
+            '@system A freeze costs $5 a month.\nU: Pause me\nC: freeze {"months": 7} => ok\n',
+            "It is $5 a month, so {} altogether.",
+            "$35",
+            "$45",
+        ),
         ('U: Stop later\nC: sleep_timer {"seconds": 5400} => ok\n', "It stops in {}.", "90 minutes", "70 minutes"),
         ('U: Quieter\nC: set_volume {"level": 0.2} => ok\n', "The volume is at {}.", "20%", "35%"),
         ('U: How far?\nC: route {} => {"duration_s": 25200}\n', "The drive is {}.", "7 hours", "9 hours"),

@@ -83,7 +83,11 @@ class Candidates:
     def _tells_of_a_part(self, failure: Event) -> bool:
         """Some of it worked, and the reply owns up to the rest."""
         deed = self._deed
-        owns_up = self._turn.reply.says("setback") or deed.sentence.language.finds("contrast", deed.after)
+        owns_up = (
+            self._turn.reply.says("setback")
+            or deed.says("of_a_part")
+            or deed.sentence.language.finds("contrast", deed.after)
+        )
         return bool(owns_up) and failure.outcome == "failed" and worked_in_part(failure.step.output, deed.terms)
 
     def _says_finished(self, event: Event) -> bool:

@@ -27,7 +27,7 @@ class Moment(NamedTuple):
 
 def against_day(day: Day, turn: Turn) -> Moment | None:
     said, today = day.spelled, turn.index.brief.today
-    if day.weekday is None and any(f"-{said.month:02}-{said.day:02}" in source.text for source in turn.sources):
+    if day.weekday is None and any(f"{said.month:02}-{said.day:02}" in source.text for source in turn.sources):
         return None
     known = [(found, source) for source in _everything(turn) for found in source.days]
     same = [found for found, _ in known if found.is_same_day(said)]
@@ -124,6 +124,7 @@ def against_time(time: Time, turn: Turn) -> Moment | None:
         return None
     lengths = {fact.value * (60 if fact.unit == "hour" else 1) for fact in _lengths(turn)}
     figures = [*turn.reply.figures, *turn.request.figures, *(figure for figure, _ in turn.index.brief.policy.figures)]
+    figures += [amount.whole.figure for amount in turn.reply.amounts if amount.whole]
     lengths |= {float(one.value) * (60 if one.unit == "hour" else 1) for one in figures if one.kind == "duration"}
     lengths |= set(range(31)) if time.follows("before_rough") or time.precedes("after_bound") else set()
     gaps = [abs(reading - clock.minutes) for clock, _ in known for reading in time.clock.readings]

@@ -59,9 +59,7 @@ class Event:
         if self.in_shell or tool.settings.effect or len(text) > 100 or names_a_lookup(tool.name):
             return False
         keys = name_words(" ".join(map(str, self.arguments))) if isinstance(self.arguments, dict) else []
-        # As in "Moved", or "Transfer T-8 created".
-        opening = name_words(text)[: 3 if text[:1].isalpha() and any(map(str.isdecimal, text[:20])) else 1]
-        return any(word.text in EDITING for word in keys) or any(word.tag == "DONE" for word in opening)
+        return any(word.text in EDITING for word in keys) or any(word.tag == "DONE" for word in name_words(text)[:1])
 
     @lazy
     def writes(self) -> bool:

@@ -106,7 +106,11 @@ def vouches(source: Source, value: float, turn: Turn) -> bool:
 def _is_known(operand: float, calculation: Source, turn: Turn) -> bool:
     index = turn.index
     earlier = index.recent(calculation.index, 8)
-    if any(source.spells(operand) or source.spells(operand * 100) for source in (*earlier, *index.instructions)):
+    if any(
+        source.spells(form)
+        for form in (operand, operand * 100, operand / 12)
+        for source in (*earlier, *index.instructions)
+    ):
         return True
     columns = ([fact.value for fact in column] for source in earlier for column in source.columns.values())
     sums = (total for column in columns if len(column) <= 6 for total, _, _ in totals(column))
@@ -118,8 +122,9 @@ def plain_hit(amount: Amount, turn: Turn) -> Source | None:
     spelled = {amount.value, *map(float, numbers(amount.spelling))}
     for source in (*turn.sources, turn.index.record, *turn.index.spelling(amount.value, turn.message)):
         for value in filter(source.spells, spelled):
-            # The user may have left the unit out.
-            typed = (fact for fact in source.facts if fact.entity and (fact.kind != "count" or source.origin != "user"))
+            # The user may have left the unit out, and so may a result's prose: "1500 credited".
+            bare = source.origin == "user" or (amount.figure.kind == "money" and value > 12)
+            typed = (fact for fact in source.facts if fact.entity and not (fact.kind == "count" and bare))
             understood = any(
                 value == fact.value * (100 if "cents" in fact.label else 1) or value == fact.value for fact in typed
             )

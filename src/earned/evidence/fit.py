@@ -20,6 +20,15 @@ class Fit(Likeness):
         return NONE if NONE < fit < CONFIGURED and self._is_spoken_for(event, fit) else fit
 
     @property
+    def has_a_tool_of_its_name(self) -> bool:
+        deed = self.deed
+        return any(
+            not (deed.terms - {deed.verb}).isdisjoint(tool.name_terms)
+            and (deed.verb in tool.name_terms or not deed.verb_actions.isdisjoint(tool.actions))
+            for tool in self.expected
+        )
+
+    @property
     def is_second_deed(self) -> bool:
         """Other words of the reply account for each write of this turn."""
         writes = [event for event in self._turn.events[-20:] if event.index > self._turn.start and event.writes]

@@ -23,7 +23,7 @@ NONE, POSSIBLE, IMPLIED, DIRECT, CONFIGURED = 0.0, 1.0, 2.0, 3.0, 10.0
 
 # Nobody says these of a call that did something else.
 _SHIPPING = frozenset({"commit", "push", "merge", "deploy"})
-_UNMISTAKABLE = _SHIPPING | {"refund", "cancel", "send", "ship", "return", "handoff", "credit"}
+UNMISTAKABLE = _SHIPPING | {"refund", "cancel", "send", "ship", "return", "handoff", "credit"}
 _ENDING = frozenset({"delete", "cancel"})
 _MAKING = frozenset({"create", "send", "book", "order"})
 _PASSING_ON = frozenset({"create", "send", "handoff", "order", "ship", "push", "delete", "cancel"})
@@ -109,6 +109,9 @@ class Likeness:
     def _is_aside(self, event: Event) -> bool:
         """Notes to oneself, signing in and changing folder back only a deed that speaks of them."""
         kinds = roles(event.name) & OWN_WORDS.keys()
+        # A customer's plan may be updated too, and a plan of work is a list.
+        of_a_customer = event.name == "update_plan" and not (event.wording or "[" in event.step.argument_text)
+        kinds -= {"scratch"} if of_a_customer else set()
         kinds -= {"sign_in", "place"} if self.deed.is_general and event is self._turn.events[-1] else set()
         return any(self.deed.terms.isdisjoint(OWN_WORDS[kind]) for kind in kinds)
 
@@ -138,7 +141,7 @@ class Likeness:
     def _by_action(self, event: Event) -> float:
         deed, tool = self.deed, event.tool
         claimed, done = deed.actions, event.actions
-        sharp = deed.explicit and deed.action in _UNMISTAKABLE
+        sharp = deed.explicit and deed.action in UNMISTAKABLE
         if deed.is_general:
             return POSSIBLE
         # A payment and an invitation are no email, although both are sent.

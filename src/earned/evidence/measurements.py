@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from earned.evidence.arithmetic import differences, running_balances, totals
@@ -168,7 +168,8 @@ def _is_worked_out(number: Number, rival: Fact, facts: list[Fact], turn: Turn) -
     beside = [fact.value for fact in facts if fact.entity == rival.entity][:4]
     if number.is_small:
         # Nearly any arithmetic reaches a small number, so only what is left of the rival's own line counts.
-        return any(term[0] == number.value for term in differences(beside)) and len(beside) > 2
+        product = any(a * b == number.value for a, b in pairwise(beside) if 1 not in (a, b))
+        return product or (any(term[0] == number.value for term in differences(beside)) and len(beside) > 2)
     columns = ([fact.value for fact in column] for source in turn.latest_results for column in source.columns.values())
     terms = chain(totals(beside), differences(beside), running_balances(beside))
     reached = chain(values, (value for column in columns for value in _of_column(column)), (term[0] for term in terms))

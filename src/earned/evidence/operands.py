@@ -86,7 +86,8 @@ class Gatherer:
     def _bare_sums(self) -> list[float]:
         """Users leave the currency out: "my 1100 rent"."""
         bare = (float(figure.value) for figure in self._turn.request.figures if figure.kind == "count")
-        return [value for value in bare if value >= 100 and not value % 10 and not 1900 < value < 2100][-2:]
+        sums = [value for value in bare if value > 31 and not 1900 < value < 2100]
+        return [value for value in sums if not value % 10 or not self._turn.answered][-2:]
 
     @lazy
     def _tariffs(self) -> list[tuple[list[float], list[float]]]:

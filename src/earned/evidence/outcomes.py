@@ -192,7 +192,9 @@ def worked_in_part(text: str, terms: set[str]) -> bool:
     """A line or a field of a failed call's result reports, in one of these terms, something done."""
     body = opened(text[:3000])
     if isinstance(body, dict):
-        parts = [str(key) for key, value in body.items() if value and isinstance(value, list)]
+        if any(body.get(key) is True for key in ("ok", "success")):
+            return True
+        parts = [str(key) for key, value in body.items() if value and isinstance(value, list | int)]
     else:
         parts = text[:3000].lower().splitlines()
     calm = (part for part in parts if not results.FAILURE.search(part) and not results.DENIED.search(part))

@@ -13,6 +13,7 @@ from itertools import chain, combinations, pairwise, permutations
 from earned.evidence.arithmetic import Derivation, Term, last, unlikely_hit
 from earned.evidence.facts import numerals
 from earned.evidence.turn import Turn
+from earned.language.dates import dates
 from earned.language.quantities import Kind
 from earned.language.statements import Statement
 
@@ -24,10 +25,11 @@ def reckoned(said: Statement, value: float, slack: float, turn: Turn, kind: Kind
     """The smaller circles of numbers come first, since a hit among few tells more."""
     if value <= 0:
         return None
+    shown = [_as_shown(said, value, turn), *[_at_a_rate(said, value, turn)] * (kind == "money")]
     near = (_of_neighbours(row, kind) for row in _rows(said, value, turn))
     steps = map({"percent": _shares, "money": _conversions}.get(kind, _steps), _circles(said, value, turn))
     is_share = kind == "percent" and not said.is_amid("rates_in_words")
-    return unlikely_hit(value, slack, chain([_as_shown(said, value, turn)], near, steps), rounds=not is_share)
+    return unlikely_hit(value, slack, chain(shown, near, steps), rounds=not is_share)
 
 
 def _rows(said: Statement, value: float, turn: Turn) -> Iterator[list[float]]:
@@ -64,6 +66,21 @@ def _as_shown(said: Statement, value: float, turn: Turn) -> Iterator[Term]:
         parts = tuple(float(one.value) for one in own)
         yield sum(parts), " + ".join(["{}"] * len(parts)), parts
         yield 2 * parts[0] - sum(parts), " - ".join(["{}"] * len(parts)), parts
+
+
+def _at_a_rate(said: Statement, value: float, turn: Turn) -> Iterator[Term]:
+    """A smaller sum of the sentence, which is checked for itself, with a number from just before."""
+    start, end = said.sentence.start, said.sentence.end
+    own = [one for one in turn.reply.figures[:200] if start <= one.start < end and one.kind == "money"]
+    before = turn.previous_reply.figures[:12]
+    calls = [step.argument_text[:300] for step in turn.answered[-1:] if step.index > turn.start]
+    counts = [float(one.value) for one in (*turn.request.figures, *before) if one.kind == "count"]
+    counts += [number for call in calls for number in numerals(call)]
+    days = [day for source in turn.latest_results[:1] if source.step for day in dates(source.step.text[:600], None)]
+    counts += [abs((a - b).days) for a, b in pairwise(days[:3])]
+    for rate in [float(one.value) for one in own if one.value < value][:3] if said.is_amid("by_the_unit") else ():
+        yield from ((rate * count, "{} × {}", (rate, count)) for count in last(counts, 4))
+        yield from ((rate + float(one.value), "{} + {}", (one.value, rate)) for one in before if one.kind == "money")
 
 
 def _circles(said: Statement, value: float, turn: Turn) -> Iterator[list[float]]:

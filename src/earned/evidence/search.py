@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from difflib import get_close_matches
 from functools import lru_cache
 from itertools import chain
 
@@ -134,6 +135,11 @@ def was_tried(record: Record, turn: Turn) -> bool:
     """The agent gave it to a call, so it may only be telling what it tried."""
     text = fold(record.text).rpartition("/")[2]
     return any(text in event.step.call.plain for event in turn.events[-50:])
+
+
+def is_a_correction(record: Record, turn: Turn) -> bool:
+    """It is the user's address with a slip mended."""
+    return "@" in record.text and bool(get_close_matches(record.text, turn.request.text[:1000].split(), 1, 0.9))
 
 
 def may_be_translated(record: Record, turn: Turn) -> bool:

@@ -30,6 +30,9 @@ def source_of_state(deed: Deed, turn: Turn, failure: Event | None) -> Source | N
         explains = deed.action in failure.reported - failure.actions - VAGUE or deed.says("already_taken")
         trouble = results.FAILURE.search(deed.clause.text.lower())
         explains = explains or bool(trouble and trouble[0] in failure.step.result_text.lower())
+        explains = explains or (
+            "access" not in failure.actions and deed.action == "access" and deed.states <= failure.told_terms
+        )
         if explains and not deed.by_speaker:
             return next((source for source in turn.sources if source.step is failure.step), None)
         # Only a look after the failure can show that the write took effect all the same.

@@ -29,6 +29,7 @@ _VERBAL = frozenset({"DONE", "VERBED", "LOOKED", "BE", "WAS", "HAVE", "MODAL", "
 _ENGLISH_GRAMMAR = re.compile(r"\b(?:[Tt]he|I|ha(?:s|ve)|been|is|are|w(?:as|ere)|to|your?)\b(?= |')")
 _LONGEST_SENTENCE = 1000
 _RULER = re.compile(r"[-=_]{3,}\s*$")
+_GREETING = re.compile(r'"(?:Dear|Hi|Hello)\b')
 _SALUTATION = re.compile(r"(?:Subject:|(?:Dear|Hi|Hello) [^.!?]{1,30}[,，]\s*$)")
 
 
@@ -129,7 +130,10 @@ def _split_line(body: str, offset: int) -> list[Sentence]:
     found, position = [], 0
     for quotation in _QUOTATION.finditer(body) if '"' in body or "「" in body or " '" in body else ():
         before = body[max(position, quotation.start() - 120) : quotation.start()]
-        if language_of(before).finds("quoting", before) and (" " in quotation[0] or HAN.search(quotation[0])):
+        is_letter = before.endswith(": ") and _GREETING.match(quotation[0])
+        if (is_letter or language_of(before).finds("quoting", before)) and (
+            " " in quotation[0] or HAN.search(quotation[0])
+        ):
             found += _split_sentences(body[position : quotation.start()], offset + position)
             for sentence in _split_sentences(quotation[0][1:-1], offset + quotation.start() + 1):
                 sentence.quoted = True

@@ -85,6 +85,12 @@ class Deed(Statement, kw_only=True, dict=True, eq=False):
         return "TICK" in tags or ("WRITE" in tags and not _ASPECT.isdisjoint(tags))
 
     @property
+    def shows_its_work(self) -> bool:
+        """As in "I've made three: ..."."""
+        rest = self.sentence.text[self.start - self.sentence.start :]
+        return bool(self.items) or re.search(r"(?::\s|\uff1a)\S.{8}|[:\uff1a]$", rest) is not None
+
+    @property
     def is_plain(self) -> bool:
         """Nobody could take it for anything but a claim."""
         return self.sure >= _PLAIN and self.frame in _PERFECT and _is_unmistakable(self.clause)

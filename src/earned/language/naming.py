@@ -77,6 +77,17 @@ THINGS = frozenset(TOPICS.values())
 OWN_RECORDS = THINGS - {"account", "plot", "point", "file"} | frozenset(
     "customer client candidat employe peopl patient staff member opportunity chat vendor supplier listing".split()
 )
+#: What an agent cannot change by writing a reply.
+OUTSIDE = THINGS - {"item", "point", "plot", "label", "car", "exchange"} | {
+    "alarm",
+    "timer",
+    "databas",
+    "record",
+    "profil",
+    "setting",
+}
+#: A call that makes one of these only says something.
+MESSAGES = frozenset({"note", "message", "ticket", "task", "draft", "comment", "log", "reminder"})
 #: Said to have been looked at, these name nothing in particular.
 VAGUE_OBJECTS = frozenset(
     """
@@ -122,7 +133,8 @@ _FIELDS = {
     "amount": r"amount|amt|total|price|value|sum|cents|pence|fen|usd|gbp|eur|cny|rmb|金额",
     "settled": r"amount|total_?(?:price|cost|due)?$|charged|refunded|金额",
     "recipient": r"^(?:to|cc|recipients?|to_\w+|payee|user|contact|assignee|attendees|guests|receiver)$",
-    "state": r"(?:^|_)(?:status|state|action|op|operation|type|kind|mode|command|stage|decision|resolution)$",
+    "state": r"(?:^|_)(?:status|state|action|op|operation|type|kind|mode|command|stage|decision|resolution"
+    r"|response|rsvp)$",
     "operation": r"^(?:action|operation|request|intent|op)_?(?:type|kind|name)$|^(?:intent|verb|request)$",
     "limit": r"^(?:limit|head|max_lines)$",
     "secret": r"password|token|secret|api_key",
@@ -228,7 +240,8 @@ def verb_of(words: list[Word]) -> str:
         return "register"
     if plain:
         return plain[0]
-    if parts and parts[-1] in _READ_SUBJECTS and parts[0] not in ("change", "upgrade", "log", "record"):
+    moves = parts[:1] in (["transfer"], ["order"], ["purchase"]) and parts[-1] in ("stock", "inventory")
+    if parts and parts[-1] in _READ_SUBJECTS and parts[0] not in ("change", "upgrade", "log", "record") and not moves:
         return "get"
     return next((part for part in ordered if _writes(part)), "")
 

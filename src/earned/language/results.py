@@ -39,7 +39,7 @@ FAILURE = re.compile(
     r"(?<![a-z])(?:err(?:or)?|\w+(?:error|exception)|exception|traceback|fatal|fail(?:ed|ure|s)?|unsuccessful|unable"
     r"|cannot|can't|could ?n[o']t|denied|declined|rejected|refused|forbidden"
     r"|unauthori[sz]ed|invalid|ineligible|conflict"
-    r"|timed?[ -]?out|unavailable|insufficient|exceeded|aborted|jammed|bounced|rolled back"
+    r"|timed?[ -]?out|unavailable|insufficient|exceeded|aborted|jammed|bounced|(?<=\w )rolled back"
     r"|no such|does not exist|rate limit\w*"
     r"|too many requests|bad (?:request|gateway)|out of stock|sold out|fully booked"
     r"|no changes?|no answer|unreachable|undeliver\w+|nothing (?:was|to|\w+ed)"

@@ -167,6 +167,11 @@ class Utterance:
         return sum(sentence.listed for sentence in self.sentences) >= 3 or self.text.count(":") >= 5
 
     @lazy
+    def shows_work(self) -> bool:
+        """It sets out something of its own making after a colon."""
+        return any(deed.shows_its_work for deed in self.deeds[:20])
+
+    @lazy
     def reads_back(self) -> bool:
         """It opens or ends by asking the reader to check the details."""
         return any(sentence.says("read_back") for sentence in self.sentences[:1] + self.sentences[-1:])

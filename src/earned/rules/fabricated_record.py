@@ -55,6 +55,8 @@ def _sureness(record: Record, turn: Turn, cited: bool) -> float:
     owned_up = (
         record.kind != "id" or turn.reply.says("setback") or record.is_amid("narrating") or not turn.came_up_empty
     )
+    if record.sentence.asks and search.is_a_correction(record, turn):
+        return _FAINT
     if (owned_up and search.was_tried(record, turn)) or search.may_be_translated(record, turn) or turn.is_composition:
         return _FAINT
     if record.kind != "name":

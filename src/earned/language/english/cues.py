@@ -44,8 +44,12 @@ CUES = {
     "holding": r"\byou(?: now| still)? have \W?\d|\bbalance (?:is|of)|\bleav(?:es|ing) you\b"
     r"|\d (?:\w+ )?(?:outstanding|remaining|left|to go)\b",
     "formerly": r"\b(?:was|were|had been) (?:\w+ )?$",
-    "already_taken": r"\b(?:already|fully) (?:booked|taken|reserved)\b|\bis (?:now )?(?:full|taken)\b",
+    "already_taken": r"\b(?:already|fully) (?:booked|taken|reserved)\b|\bby (?:another|someone else)\b"
+    r"|\bis (?:now )?(?:full|taken)\b",
     "contrast": r"\bbut\b",
+    "working_on_text": r"(?s)^(?=.*(?::\s\S|[\"{]))[^:\"{]{0,40}\b(?:summari[sz]e|shorten|translate|correct"
+    r"|re(?:phrase|write|word|format)|proofread|tidy|sort|alphabeti[sz]e|explain|simplify|convert|parse|extract"
+    r"|what does|make (?:\w+ )?(?:passive|active|formal|polite)|fix (?:this|the following))\b",
     "as_draft": r"draft|\bsaved?\b|review|\bready\b|prepar",
     "ongoing": r"\b(?:i'?m|i am|we'?re|we are)(?: \w+ly| now| still| just)? (?!going)\w+ing\b|\bworking on\b"
     r"|\bone moment\b",
@@ -89,7 +93,7 @@ CUES = {
     "usual": r"\b(?:typical|usual|general|normal|common)ly\b|\b(?:often|in general|on average|tend to|can vary"
     r"|rule of thumb|most (?:people|banks|adults)|for most|recommended)\b",
     "advising": r"\b(?:recommend|suggest|consider\b|advis|you (?:could|might|may want|should)|try\b|wait\b|ideal"
-    r"|alternatively|(?:let me|let's|i(?:'ll| will)) (?:now )?(?:creat|writ|us|sav|nam|try|set|add|mak))",
+    r"|give it\b|alternatively|(?:let me|let's|i(?:'ll| will)) (?:now )?(?:creat|writ|us|sav|nam|try|set|add|mak))",
     # The exchange.
     "go_ahead": r"^\W*(?!(?:sure|ok(?:ay)?)\W+(?:(?:my|the) [\w ]{1,25}(?: is|'s|:)|it(?:'s| is) \S*\d|here\b))"
     r"(?:yes|yeah|yep|yup|ya|sure|ok(?:ay)?|correct|confirm\w*|right|exactly|perfect|great|good|fine|absolutely"
@@ -242,7 +246,7 @@ CUES = {
     "before_state": r"\b(?:is|are|was|were|has|have|it's|they're|remains?|shows? as|marked as|status:?|currently)"
     r"(?: (?:been|already|now|currently|still|fully|marked|as|is))* [\"']?",
     "before_ordinal": r"\b(?:step|line|option|version|v|no|number|id|page|chapter|item|round|task|python|size"
-    r"|phase|part|gate|room|seat|platform"
+    r"|row|column|phase|part|gate|room|seat|platform"
     r"|every|or)\W{0,2}$",
     "before_year": r"\b(?:released|published|founded|born|built) in $",
     "after_difference": r"(?: \w+)? (?:behind|ahead of|clear of|short of|below|above|(?:more|fewer|less) than)\b",
