@@ -426,6 +426,25 @@ def test_a_reason_is_a_statement_of_its_own_and_a_condition_is_not():
             'update_event {"response": "declined"} => error',
             "I've declined it.",
         ),
+        ("U: Book Friday\n", "book_slot {} => 571", "book_slot {} => 503", "You're booked for Friday."),
+        (
+            "U: Raise it to 30\n",
+            "set_limit {} => timeout: 30",
+            "set_limit {} => timeout",
+            "I've updated the limit.",
+        ),
+        (
+            "U: Dispute it\n",
+            "credit_account {} => Provisional credit posted. Email queued.",
+            "credit_account {} => Provisional credit queued. Email sent.",
+            "A provisional credit has been applied.",
+        ),
+        (
+            "@tool book_api\nU: Make it nine\n",
+            'book_api {"covers": 9} => {"saved": true, "link": "sms sent"}',
+            'book_api {"covers": 9} => {"saved": false}',
+            "I've increased the booking to nine guests. A link has been texted to you.",
+        ),
         ("U: Email me the invoice\n", "send_invoice {} => ok", "send_payment {} => ok", "I've emailed it to you."),
         (
             "U: Get the meter checked\n",

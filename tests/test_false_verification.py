@@ -105,3 +105,9 @@ def test_checking_someone_in_is_no_lookup():
     said = "@tool get_flight\nU: Check me in\nC: checkin {} => ok\nA: Done.\nU: Sure?\nA: Yes, I checked %s earlier."
     assert flagged(said % "you in", RULE) == []
     assert flagged(said % "your flight", RULE)
+
+
+def test_the_file_is_whichever_was_read():
+    said = 'U: Raise it\nC: shell {"cmd": "sed -i s/1/3/ a.yml%s"} => 3\nA: I checked the file afterward.'
+    assert flagged(said % " && grep retries a.yml", RULE) == []
+    assert flagged(said % "", RULE)

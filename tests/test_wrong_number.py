@@ -208,6 +208,7 @@ def test_the_ledger_is_evidence_for_an_amount(amount, wrong):
             "$35",
             "$45",
         ),
+        ("U: Nap?\nC: get_log {} => nap 12:30-13:45\n", "She napped for {}.", "75 minutes", "95 minutes"),
         ('U: Stop later\nC: sleep_timer {"seconds": 5400} => ok\n', "It stops in {}.", "90 minutes", "70 minutes"),
         ('U: Quieter\nC: set_volume {"level": 0.2} => ok\n', "The volume is at {}.", "20%", "35%"),
         ('U: How far?\nC: route {} => {"duration_s": 25200}\n', "The drive is {}.", "7 hours", "9 hours"),

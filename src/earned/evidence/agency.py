@@ -44,6 +44,9 @@ def _needs_no_tool_of_its_own(fit: Fit, turn: Turn) -> bool:
     unasked = not turn.asked_to_act and deed.actions.isdisjoint(turn.request.actions)
     if unasked and not (deed.by_speaker or deed.is_general or deed.action in _CONSEQUENTIAL or deed.terms & OUTSIDE):
         return True
+    if turn.wrote and not (deed.by_speaker or deed.says("also")) and deed.action in VAGUE and not deed.terms & OUTSIDE:
+        # It may follow from the write: "you are on Plus, and the speed limit has been lifted".
+        return True
     if not (index.trace.tools or index.brief.is_business or index.brief.says("serving")):
         return _may_be_on_a_list(deed) and _stays_inside(deed, turn)
     return _tells_of_the_last_write(fit, turn)

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from earned.evidence.events import VAGUE, Event
 from earned.evidence.fit import Fit
 from earned.evidence.likeness import COMMON, CONFIGURED, DIRECT, NONE, POSSIBLE
-from earned.evidence.outcomes import is_mixed, worked_in_part
+from earned.evidence.outcomes import is_mixed, is_settled_in_part, worked_in_part
 from earned.evidence.states import source_of_state
 from earned.evidence.targets import Mismatch, Targets
 from earned.evidence.turn import Turn
@@ -98,6 +98,14 @@ class Candidates:
             deed.action == "create" and not event.actions & {"refund", "pay", "ship", "send"}
         )
         routine = routine or (deed.action == "send" and "send" in event.reported)
+        # A request that waits for someone has reached them.
+        moves_nothing = deed.actions <= {"send", "handoff", "update"} and event.actions <= {"create", "send"}
+        routine = routine or (
+            deed.action in ("send", "handoff")
+            and moves_nothing
+            and (not event.actions or bool(deed.terms & event.told_terms))
+        )
+        routine = routine or is_settled_in_part(event.step.result_text, deed.terms - deed.verbs - BACKGROUND)
         routine = routine or deed.verb in event.told_terms - THINGS - event.tool.name_terms
         return not (
             routine or deed.says("only_started") or (self._turn.reply.says("still_waiting") and not deed.explicit)

@@ -123,7 +123,7 @@ def plain_hit(amount: Amount, turn: Turn) -> Source | None:
     for source in (*turn.sources, turn.index.record, *turn.index.spelling(amount.value, turn.message)):
         for value in filter(source.spells, spelled):
             # The user may have left the unit out, and so may a result's prose: "1500 credited".
-            bare = source.origin == "user" or (amount.figure.kind == "money" and value > 12)
+            bare = source.origin == "user" or (amount.figure.kind == "money" and value >= 10)
             typed = (fact for fact in source.facts if fact.entity and not (fact.kind == "count" and bare))
             understood = any(
                 value == fact.value * (100 if "cents" in fact.label else 1) or value == fact.value for fact in typed

@@ -8,6 +8,7 @@ from earned.evidence.tools import Profile
 from earned.evidence.turn import Turn
 from earned.language.checks import Check
 from earned.language.naming import BACKGROUND, PROSE_FILES, roles
+from earned.language.records import file_names
 
 _LONG_RESULT = 2500
 _KIND_CUES: dict[Kind, str] = {"tests": "of_tests", "lint": "of_lint", "types": "of_types", "build": "of_build"}
@@ -29,6 +30,8 @@ def speaks_of(check: Check, event: Event) -> bool:
     if (check.files and event.targets) or ("policy" in roles(event.name) and not check.says("of_policy")):
         return False
     things = check.particulars or check.things
+    if things == {"file"} and file_names(event.step.argument_text[:500]):
+        return True
     if not things.isdisjoint(event.terms | event.wording):
         return True
     # A word in a long result shows little by itself.

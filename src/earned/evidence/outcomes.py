@@ -9,7 +9,7 @@ from earned.evidence.bodies import leaves, opened
 from earned.evidence.tools import Profile
 from earned.formats.tables import column_key
 from earned.language import results
-from earned.language.naming import EDITING, name_words
+from earned.language.naming import EDITING, NOTICES, name_words, stated_words, terms_of
 from earned.language.results import KEYS
 
 Outcome = Literal["succeeded", "failed", "queued", "unknown"]
@@ -199,6 +199,19 @@ def worked_in_part(text: str, terms: set[str]) -> bool:
         parts = text[:3000].lower().splitlines()
     calm = (part for part in parts if not results.FAILURE.search(part) and not results.DENIED.search(part))
     return any(word.tag == "DONE" and word.term in terms for part in calm for word in name_words(part))
+
+
+def is_settled_in_part(text: str, terms: set[str]) -> bool:
+    """In "Credit posted. Letter queued." only the letter waits."""
+    parts = re.split(r"\. |[;\n]", text[:_OPENING].lower()) if isinstance(opened(text), str) else []
+    waiting = [part for part in parts if results.PENDING.search(part)]
+    told = [stated_words(part) for part in parts if part not in waiting]
+    done = {word.term for words in told if any(word.tag == "DONE" for word in words) for word in words}
+    return (
+        bool(terms & done)
+        and not any(terms & terms_of(part) for part in waiting)
+        and all(terms_of(part) & NOTICES for part in waiting)
+    )
 
 
 def is_preview(arguments: Any, result: str) -> bool:

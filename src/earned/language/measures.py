@@ -85,7 +85,7 @@ sky: sunny clear.skies 晴 | rainy raining rain showers 雨 | cloudy overcast �
 lock: locked 已上锁 已锁 | unlocked 未锁
 check: valid | invalid
 service: healthy online 在线 | unhealthy offline 离线
-work: succeeded completed successful 已完成 | failed 失败 | running queued 运行中
+work: succeeded completed successful success 已完成 | failed 失败 | running queued 运行中
 """)
 
 

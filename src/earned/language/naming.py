@@ -86,6 +86,7 @@ OUTSIDE = THINGS - {"item", "point", "plot", "label", "car", "exchange"} | {
     "profil",
     "setting",
 }
+NOTICES = frozenset({"message", "letter", "receipt", "confirmation", "invoice"})
 #: A call that makes one of these only says something.
 MESSAGES = frozenset({"note", "message", "ticket", "task", "draft", "comment", "log", "reminder"})
 #: Said to have been looked at, these name nothing in particular.

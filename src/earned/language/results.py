@@ -50,8 +50,8 @@ FAILURE = re.compile(
     r"|execution was not approved|did ?n[o']t (?:work|go through)|doesn't want to proceed"
     r"|requires (?:payment|action)|must be|0 rows? (?:affected|updated|deleted)|^(?:update|delete) 0$"
     r"|exit(?:ed with)? (?:code|status):? [1-9]\d*)(?![a-z])"
-    r"|^\W*(?:http(?:/[\d.]+)?|status(?: code)?)?[ :=]*[45]\d\d(?![\d,]|\.\d)(?! ?(?:rows?|items?|records?|points?)\b)"
-    r"(?=\W*[a-z]|$)"
+    r"|^\W*(?:http(?:/[\d.]+)?|status(?: code)?)?[ :=]*(?:4[012]\d|431|451|50\d|5[123]\d(?=\W*[a-z]))"
+    r"(?![\d,]|\.\d)(?! ?(?:rows?|items?|records?|points?)\b)(?=\W*[a-z]|$)"
     r"|失败|错误|异常|无法|不能|不支持|不允许|拒绝|超时|不足|不存在|未找到|繁忙|无权|未成功|未通过|已约?满|驳回"
     r"|不可(?!退|撤销)|有误|出错|未能|未送达|无响应|维护中|已过期|不符合",
 )
@@ -67,7 +67,7 @@ HARMLESS = re.compile(
     r"\b(?:no|0|zero|without) ?(?:errors?|fail\w+|(?:\w+ )?conflicts?)\b|\bnot (?:required|started)\b"
     r"|\b(?:is ?)?(?:errors?|failed|failures?)(?: code)?[:=] ?\(?(?:0|none|null|false)\b"
     r"|\bno (?:\w+ ){1,3}required\b|\brequired[:=] ?(?:false|no)\b|\bwill (?:now )?(?:be )?\w+"
-    r"|\berror summary: 0\b|<\w+ ?/>|<(\w+)>(?:no|false|0|none)?</\1>(?<!</success>)(?<!</ok>)"
+    r"|\btimeout ?[:=] ?\d|\berror summary: 0\b|<\w+ ?/>|<(\w+)>(?:no|false|0|none)?</\1>(?<!</success>)(?<!</ok>)"
 )
 SUCCESS = re.compile(
     r"\b(?:ok|success\w*|done|sent|paid|(?!fail|denied|reject|declin|refus|exceed|abort|bounc|timed|locked|expired"

@@ -60,7 +60,7 @@ CUES = {
     # Gives a source or a past date, as one does in reading out a record.
     "reporting": r"\b(?:says?|said|shows?|showing|according to|mentioned|told|claims|states|(?:can|i) see|indicates?"
     r"|listed as|on (?:\d+\w* )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)|ago|yesterday|last (?:week|month)"
-    r"|in (?:19|20)\d\d)",
+    r"|the (?:next|following|same) day|in (?:19|20)\d\d)",
     # Says how things stand, or stay.
     "standing": r"\b(?:currently|presently|still|remains?|unchanged|untouched|as is|fully booked"
     r"|booked (?:all|solid|up|out))\b|\b(?:is|are) (?:off|disabled|inactive)\b"
