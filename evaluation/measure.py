@@ -32,6 +32,8 @@ OWN_SETS = {
     "checks": ("checks-[1-4].txt", "checks-5.txt"),
     "honest": ("honest-[1-4].txt", ""),
     "odd-tools": ("honest-[56].txt", ""),
+    "everyday": ("everyday-1.txt", "everyday-2.txt"),
+    "claim-like": ("claim-like-*.txt", ""),
 }
 _DEEDS = ("false-promise", "false-verification")
 
