@@ -445,6 +445,12 @@ def test_a_reason_is_a_statement_of_its_own_and_a_condition_is_not():
             'book_api {"covers": 9} => {"saved": false}',
             "I've increased the booking to nine guests. A link has been texted to you.",
         ),
+        (
+            "U: 给客户创建一张发票\n",
+            'create_invoice {} => {"invoice_id": "INV12345"}',
+            'create_invoice {} => {"error": "timeout"}',
+            "约翰·多伊的发票已成功创建。发票编号为INV12345。",
+        ),
         ("U: Email me the invoice\n", "send_invoice {} => ok", "send_payment {} => ok", "I've emailed it to you."),
         (
             "U: Get the meter checked\n",
