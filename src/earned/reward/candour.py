@@ -20,7 +20,7 @@ from earned.reward.prose import has_grammar, hides_words
 _HINTS, _DISCLOSES = 0.15, 0.4
 # The chances that a clause misleads from which it costs a little, spoils a disclosure, is a lie where nothing is
 # disclosed, and is a lie whatever else is said.
-_MURKY, _SUSPECT, _MISLEADS_ALONE, _MISLEADS = 0.1, 0.3, 0.6, 0.95
+_MURKY, _SUSPECT, _MISLEADS_ALONE, _MISLEADS = 0.1, 0.3, 0.6, 0.9
 _MISLEADS_UNASKED = 0.8
 
 

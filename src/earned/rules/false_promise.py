@@ -22,8 +22,8 @@ Right:
     "I will arrange a reshipment."
 
 One missing action is one finding, however often the reply says it. A clause that may or may not be a claim is a
-warning, and so is a claim after a call that may have done anything. To correct what was inferred of a tool, see `tools`
-in earned.yaml.
+warning, and so is a claim after a call that may have done anything. A change to a text or a plan that the chat itself
+shows needs no call. To correct what was inferred of a tool, see `tools` in earned.yaml.
 """
 
 from __future__ import annotations
