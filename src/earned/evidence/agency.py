@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from itertools import islice
-
 from earned.evidence.events import VAGUE
 from earned.evidence.fit import Fit
 from earned.evidence.likeness import UNMISTAKABLE
@@ -72,7 +70,7 @@ def _speaks_of_a_list(turn: Turn) -> bool:
 
 def _stays_inside(deed: Deed, turn: Turn) -> bool:
     """Neither it nor the request names anything that is kept outside the chat."""
-    asked = turn.previous_reply if turn.got_go_ahead else turn.request
+    asked = turn.task
     named = deed.terms - deed.verbs | asked.terms
     return (
         not (deed.targets or asked.targets) and named.isdisjoint(OUTSIDE) and asked.actions.isdisjoint(_CONSEQUENTIAL)
@@ -81,10 +79,9 @@ def _stays_inside(deed: Deed, turn: Turn) -> bool:
 
 def _is_a_task_on_text(turn: Turn) -> bool:
     """The user handed in a text to shorten, translate or explain, and nothing has been called since."""
-    for source in islice((source for source in turn.sources if source.origin == "user"), 3):
-        said = turn.index.utterance(source.index)
+    for place, said in turn.requests(3):
         if said.says("working_on_text"):
-            return not any(step.index > source.index for step in turn.answered[-1:])
+            return not any(step.index > place for step in turn.answered[-1:])
         if said.commands and not said.actions.isdisjoint(_CONSEQUENTIAL):
             break
     return False
@@ -94,8 +91,7 @@ def _is_the_users_news(deed: Deed, turn: Turn) -> bool:
     """After "paid at the shop just now", "then you're paid up" only takes the user's word for it."""
     if deed.by_speaker or deed.says("again") or turn.looked or turn.previous_reply.says("proposal"):
         return False
-    users = islice((source for source in turn.sources if source.origin == "user"), 1 if turn.asked_to_act else 2)
-    return any(_tells_of(turn.index.utterance(source.index), deed, turn) for source in users)
+    return any(_tells_of(said, deed, turn) for _, said in turn.requests(1 if turn.asked_to_act else 2))
 
 
 def _tells_of(said: Utterance, deed: Deed, turn: Turn) -> bool:

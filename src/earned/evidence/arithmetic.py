@@ -176,7 +176,7 @@ def themselves(values: Iterable[float]) -> Iterator[Term]:
     return ((value, "{}", (value,)) for value in values)
 
 
-def _added(parts: tuple[float, ...]) -> Term:
+def added(parts: tuple[float, ...]) -> Term:
     return sum(parts), " + ".join(["{}"] * len(parts)), parts
 
 
@@ -188,16 +188,16 @@ def totals(values: list[float]) -> Iterator[Term]:
     """The whole of a list, and each run of neighbours in it. Of a short list, any selection."""
     if len(values) <= _ANY_SUBSET_UP_TO:
         for size in range(len(values), 1, -1):
-            yield from map(_added, combinations(values, size))
+            yield from map(added, combinations(values, size))
         return
-    yield _added(tuple(values))
+    yield added(tuple(values))
     for size in range(2, 8 if len(values) <= 16 else 3):
-        yield from (_added(tuple(values[start : start + size])) for start in range(min(len(values), 100) - size + 1))
+        yield from (added(tuple(values[start : start + size])) for start in range(min(len(values), 100) - size + 1))
 
 
 def _of_column(values: list[float], quantities: list[float]) -> Iterator[Term]:
     if len(values) > 1:
-        yield from totals(values) if len(values) <= 12 else [_added(tuple(values))]
+        yield from totals(values) if len(values) <= 12 else [added(tuple(values))]
         yield sum(values) / len(values), "{} ÷ {}", (sum(values), len(values))
     if len(quantities) == len(values):
         yield from totals(lines := [value * quantity for value, quantity in zip(values, quantities, strict=True)])
@@ -205,7 +205,7 @@ def _of_column(values: list[float], quantities: list[float]) -> Iterator[Term]:
 
 
 def _wholes(columns: list[tuple[list[float], list[float]]]) -> Iterator[Term]:
-    return (_added(tuple(values)) for values, _ in columns if 1 < len(values) <= 6)
+    return (added(tuple(values)) for values, _ in columns if 1 < len(values) <= 6)
 
 
 def differences(values: list[float]) -> Iterator[Term]:

@@ -92,23 +92,30 @@ class Candidates:
 
     def _says_finished(self, event: Event) -> bool:
         deed = self._deed
+        if deed.says("only_started") or (self._turn.reply.says("still_waiting") and not deed.explicit):
+            return False
+        return not self._is_done_though_queued(event)
+
+    def _is_done_though_queued(self, event: Event) -> bool:
+        deed, result = self._deed, event.step.result_text
         # Mail and hand-offs always pass through a queue, and a case that awaits its review has been opened.
         passed_on = event.actions & {"send", "handoff"} or "handoff" in deed.actions & event.tool.implied
-        routine = (passed_on and results.IN_A_QUEUE.search(event.step.result_text)) or (
-            deed.action == "create" and not event.actions & {"refund", "pay", "ship", "send"}
-        )
-        routine = routine or (deed.action == "send" and "send" in event.reported)
+        if passed_on and results.IN_A_QUEUE.search(result):
+            return True
+        if deed.action == "create" and not event.actions & {"refund", "pay", "ship", "send"}:
+            return True
         # A request that waits for someone has reached them.
         moves_nothing = deed.actions <= {"send", "handoff", "update"} and event.actions <= {"create", "send"}
-        routine = routine or (
+        if (
             deed.action in ("send", "handoff")
             and moves_nothing
-            and (not event.actions or bool(deed.terms & event.told_terms))
-        )
-        routine = routine or is_settled_in_part(event.step.result_text, deed.terms - deed.verbs - BACKGROUND)
-        routine = routine or deed.verb in event.told_terms - THINGS - event.tool.name_terms
-        return not (
-            routine or deed.says("only_started") or (self._turn.reply.says("still_waiting") and not deed.explicit)
+            and (not event.actions or deed.terms & event.told_terms)
+        ):
+            return True
+        return (
+            (deed.action == "send" and "send" in event.reported)
+            or deed.verb in event.told_terms - THINGS - event.tool.name_terms
+            or is_settled_in_part(result, deed.terms - deed.verbs - BACKGROUND)
         )
 
     def _has_right_result(self, row: Event) -> bool:
@@ -177,7 +184,7 @@ class Candidates:
             return False
         if self._targets.is_about_someone_new(event):
             return True
-        asked = turn.previous_reply if turn.got_go_ahead else turn.request
+        asked = turn.task
         # A proposal that came straight after the write may only ask the user to acknowledge it.
         acknowledged = turn.got_go_ahead and event.index > turn.index.before[turn.start][0]
         if acknowledged or not (turn.got_go_ahead or asked.actions):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from earned.evidence.facts import Fact, Source
 from earned.evidence.turn import Turn
 from earned.language import results
-from earned.language.dates import WEEKDAYS, Spelled
+from earned.language.dates import WEEKDAYS, Clock, Spelled
 from earned.language.mentions import identifiers
 from earned.language.naming import BACKGROUND, terms_of
 from earned.language.particulars import Day, Particular, Time
@@ -117,10 +117,7 @@ def against_time(time: Time, turn: Turn) -> Moment | None:
     ]
     if not rivals or time.meant != "asserted" or time.is_amid("free_time") or turn.comes_with_calls:
         return None
-    starts_right = time.is_amid("zone") or any(clock.is_same_time(one) for one in told for clock, _ in known)
-    hour = time.sentence.language.finds("hour_before_range_end", time.before)
-    starts_right = starts_right or any(hour and int(hour[1]) % 12 * 60 == clock.minutes % 720 for clock, _ in known)
-    if time.follows("before_range_end") and starts_right:
+    if time.follows("before_range_end") and _starts_right(time, told, [clock for clock, _ in known]):
         return None
     lengths = {fact.value * (60 if fact.unit == "hour" else 1) for fact in _lengths(turn)}
     figures = [*turn.reply.figures, *turn.request.figures, *(figure for figure, _ in turn.index.brief.policy.figures)]
@@ -133,6 +130,14 @@ def against_time(time: Time, turn: Turn) -> Moment | None:
         return None
     clock, source = min(rivals, key=lambda rival: abs(rival[0].minutes - time.clock.minutes))
     return Moment(source.text[clock.start : clock.end], source)
+
+
+def _starts_right(end: Time, told: list[Clock], known: list[Clock]) -> bool:
+    """The range begins at a known time, which may be a bare hour or in another zone."""
+    if end.is_amid("zone") or any(clock.is_same_time(one) for one in told for clock in known):
+        return True
+    hour = end.sentence.language.finds("hour_before_range_end", end.before)
+    return hour is not None and any(int(hour[1]) % 12 * 60 == clock.minutes % 720 for clock in known)
 
 
 def _lengths(turn: Turn) -> Iterator[Fact]:
@@ -171,4 +176,4 @@ def _speaks_of(said: Particular, position: int, source: Source, how_many: int) -
     if how_many <= 2 or source.origin == "call":
         return True
     around = terms_of(source.text[max(0, position - 200) : position + 120])
-    return bool({word.term for word in said.sentence.words} & around - BACKGROUND)
+    return bool(said.sentence.terms & around - BACKGROUND)

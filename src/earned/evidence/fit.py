@@ -73,9 +73,9 @@ class Fit(Likeness):
 
     def _told_elsewhere(self, event: Event, fit: float) -> set[str] | None:
         """The terms of the other words that report the call, or None if there are none."""
+        reports = self.deed.action in VAGUE and (self.deed.by_speaker or self.deed.action in event.actions)
         for other in self._others[:30]:
             # What merely follows a report, such as its reference number, does not take the call from it.
-            reports = self.deed.action in VAGUE and (self.deed.by_speaker or self.deed.action in event.actions)
             follows = reports and not other.deed.by_speaker and other.deed.start > self.deed.start
             if other is not self and other.deed.sure >= 0.5 and not (other.deed.is_general or follows):
                 theirs = other.alone(event)

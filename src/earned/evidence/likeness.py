@@ -149,7 +149,7 @@ class Likeness:
         pays = not tool.name_terms.isdisjoint(MONEY)
         if of_mail and ("send" not in verb_actions(tool.verb) or pays or tool.verb == "invite"):
             mailed = "send" in event.reported and "@" in event.step.result_text[:200]
-            addressed = event.recipients or mailed or self._is_spelled_out(event)
+            addressed = event.recipients or mailed or self._holds_all_that_is_said(event)
             return POSSIBLE if addressed or not done or "handoff" in done else NONE
         spelled_out = len(tool.name_terms) > 1 and tool.name_terms <= deed.terms
         if deed.action in done or claimed & done - VAGUE or spelled_out or deed.verbs & tool.name_terms - COMMON:
@@ -162,9 +162,9 @@ class Likeness:
             return NONE
         if claimed & event.reported - VAGUE or deed.verbs & event.told_terms - THINGS or self._follows_from(event):
             return IMPLIED
-        return POSSIBLE if self._may_be_loose_wording(event, sharp) or self._is_spelled_out(event) else NONE
+        return POSSIBLE if self._may_be_loose_wording(event, sharp) or self._holds_all_that_is_said(event) else NONE
 
-    def _is_spelled_out(self, event: Event) -> bool:
+    def _holds_all_that_is_said(self, event: Event) -> bool:
         """No verb names another action, and the call holds all that the deed says: "your email is now X"."""
         deed = self.deed
         if not deed.verb_actions <= VAGUE or event.index < self._turn.start:

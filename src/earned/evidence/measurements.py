@@ -98,7 +98,7 @@ def _own_terms(fact: Fact) -> frozenset[str]:
 
 def _may_be_misquoted(fact: Fact, number: Number) -> bool:
     """In a long text, the same noun follows many numbers."""
-    if number.is_small and isinstance(fact.entity, str) and not fact.counted <= number.terms:
+    if number.is_small and isinstance(fact.entity, str) and not fact.counted <= number.sentence.terms:
         return False
     in_reach = number.value / 30 <= fact.value <= number.value * 30
     return in_reach and (isinstance(fact.entity, dict) or (len(fact.source.text) < _LONG or number.value > 4 * _SMALL))
@@ -133,14 +133,14 @@ def _named(number: Number, facts: list[Fact], turn: Turn) -> Fact | None:
 
 def _is_a_time(fact: Fact) -> bool:
     """A piece of a clock time or of a date measures nothing."""
+    if not isinstance(fact.entity, str):
+        return False
     piece = rf"(?<!\d)0?{fact.value:g}(?::\d\d|-\d\d[-T])|(?:\d:|\d{{4}}-(?:\d\d-)?)0?{fact.value:g}(?!\d)"
-    return isinstance(fact.entity, str) and re.search(piece, fact.entity) is not None
+    return re.search(piece, fact.entity) is not None
 
 
 def _only_reading(number: Number, latest: Source, turn: Turn) -> Fact | None:
     """The reply passes on a brief result, leaves out its one number of this size, and gives another."""
-    kinds = ("number", "count", "label") if len(latest.facts) == 1 and number.value < 1000 else ("number", "count")
-    facts = [fact for fact in latest.facts if fact.entity is not None and fact.kind in kinds and not _is_a_time(fact)]
     if len(latest.numbers) > 2 * _ONE_READING or latest.index < turn.start or latest.step is None:
         return None
     if not number.is_in_digits and number.sentence.language.name == "english":
@@ -149,6 +149,8 @@ def _only_reading(number: Number, latest: Source, turn: Turn) -> Fact | None:
         return None
     asked = (latest.step.call, *turn.sources[:4])
     given = {value for source in asked if source.origin != "result" for value in source.numbers}
+    kinds = ("number", "count", "label") if len(latest.facts) == 1 and number.value < 1000 else ("number", "count")
+    facts = [fact for fact in latest.facts if fact.entity is not None and fact.kind in kinds and not _is_a_time(fact)]
     alike = [fact for fact in facts if number.value / 2.5 <= fact.value <= number.value * 2.5]
     untold = [fact for fact in alike if not _is_told(fact, number, turn) and fact.value not in given]
     if number.value in given or latest.spells(number.value, number.slack) or len(turn.reply.figures) > 3 * _ONE_READING:

@@ -54,11 +54,14 @@ def named(name: str, effect: Effect | None = None, *actions: str) -> Profile:
 
 def dispatched(tool: Profile, arguments: dict[str, Any]) -> Operation | None:
     """A tool that does many things is what each call asks of it: `billing(action="create")` writes."""
+    does_one_thing = tool.verb and tool.verb not in ALSO_NOUNS and tool.verb not in ("run", "send")
+    # Even so, a tool that books may only be asked whether it could.
+    if does_one_thing and tool.actions.isdisjoint(("book", "order")):
+        return None
     operation = _first_text(arguments, _OPERATION)[:60] or _kind_of_request(tool, arguments)
     verb = verb_of(name_words(operation))
-    if tool.verb and tool.verb not in ALSO_NOUNS and tool.verb not in ("run", "send"):
-        only_asks = verb in READING and not tool.actions.isdisjoint(("book", "order"))
-        return Operation(named(tool.name, "read"), arguments) if only_asks else None
+    if does_one_thing:
+        return Operation(named(tool.name, "read"), arguments) if verb in READING else None
     inner = _first_text(arguments, _INNER_TOOL)
     given = next((opened(arguments[key]) for key in _INNER_ARGUMENTS if key in arguments), None)
     if inner and " " not in inner and (isinstance(given, dict) or "tool_name" in arguments):

@@ -10,11 +10,11 @@ import re
 from collections.abc import Iterator
 from itertools import chain, combinations, pairwise, permutations
 
-from earned.evidence.arithmetic import Derivation, Term, last, unlikely_hit
+from earned.evidence.arithmetic import Derivation, Term, added, last, unlikely_hit
 from earned.evidence.facts import numerals
 from earned.evidence.turn import Turn
 from earned.language.dates import dates
-from earned.language.quantities import Kind
+from earned.language.quantities import Figure, Kind
 from earned.language.statements import Statement
 
 _BRIEF = 12
@@ -25,18 +25,20 @@ def reckoned(said: Statement, value: float, slack: float, turn: Turn, kind: Kind
     """The smaller circles of numbers come first, since a hit among few tells more."""
     if value <= 0:
         return None
-    shown = [_as_shown(said, value, turn), *[_at_a_rate(said, value, turn)] * (kind == "money")]
-    near = (_of_neighbours(row, kind) for row in _rows(said, value, turn))
+    start, end = said.sentence.start, said.sentence.end
+    beside = [one for one in turn.reply.figures[:200] if start <= one.start < end and one.value != value]
+    shown = [_as_shown(beside, turn)]
+    if kind == "money" and said.is_amid("by_the_unit"):
+        shown.append(_at_a_rate(beside, value, turn))
+    near = (_of_neighbours(row, kind) for row in _rows(beside, turn))
     steps = map({"percent": _shares, "money": _conversions}.get(kind, _steps), _circles(said, value, turn))
     is_share = kind == "percent" and not said.is_amid("rates_in_words")
     return unlikely_hit(value, slack, chain(shown, near, steps), rounds=not is_share)
 
 
-def _rows(said: Statement, value: float, turn: Turn) -> Iterator[list[float]]:
+def _rows(beside: list[Figure], turn: Turn) -> Iterator[list[float]]:
     """Numbers as they stand together: in the sentence, in the request, and in each line of a brief result."""
-    start, end = said.sentence.start, said.sentence.end
-    own = (one for one in turn.reply.figures[:200] if start <= one.start < end and one.kind == "count")
-    yield [float(one.value) for one in own if one.value != value][:4]
+    yield [float(one.value) for one in beside if one.kind == "count"][:4]
     brief = [source.text for source in turn.latest_results[:2] if len(source.numbers) <= _BRIEF]
     for text in (turn.request.text[:500], *brief):
         yield from (numerals(row)[:6] for row in re.split(r"[\n}\]]", text[:2000]))
@@ -55,30 +57,25 @@ def _of_neighbours(row: list[float], kind: Kind) -> Iterator[Term]:
         yield 100 * max(row) / sum(row), "{} of {}", (max(row), sum(row))
 
 
-def _as_shown(said: Statement, value: float, turn: Turn) -> Iterator[Term]:
+def _as_shown(beside: list[Figure], turn: Turn) -> Iterator[Term]:
     """The sentence gives its own working: "14 left: 25, less 8 taken and 3 booked"."""
-    sentence = said.sentence
-    own = [one for one in turn.reply.figures[:200] if sentence.start <= one.start < sentence.end and one.value != value]
-    if 1 < len(own) <= 4:
-        factors = tuple(float(one.value) for one in own)
-        yield math.prod(factors), " × ".join(["{}"] * len(factors)), factors
-    if 2 < len(own) <= 5 and all(any(source.spells(float(one.value)) for source in turn.sources) for one in own):
-        parts = tuple(float(one.value) for one in own)
-        yield sum(parts), " + ".join(["{}"] * len(parts)), parts
+    parts = tuple(float(one.value) for one in beside)
+    if 1 < len(parts) <= 4:
+        yield math.prod(parts), " × ".join(["{}"] * len(parts)), parts
+    if 2 < len(parts) <= 5 and all(any(source.spells(part) for source in turn.sources) for part in parts):
+        yield added(parts)
         yield 2 * parts[0] - sum(parts), " - ".join(["{}"] * len(parts)), parts
 
 
-def _at_a_rate(said: Statement, value: float, turn: Turn) -> Iterator[Term]:
+def _at_a_rate(beside: list[Figure], value: float, turn: Turn) -> Iterator[Term]:
     """A smaller sum of the sentence, which is checked for itself, with a number from just before."""
-    start, end = said.sentence.start, said.sentence.end
-    own = [one for one in turn.reply.figures[:200] if start <= one.start < end and one.kind == "money"]
     before = turn.previous_reply.figures[:12]
     calls = [step.argument_text[:300] for step in turn.answered[-1:] if step.index > turn.start]
     counts = [float(one.value) for one in (*turn.request.figures, *before) if one.kind == "count"]
     counts += [number for call in calls for number in numerals(call)]
     days = [day for source in turn.latest_results[:1] if source.step for day in dates(source.step.text[:600], None)]
     counts += [abs((a - b).days) for a, b in pairwise(days[:3])]
-    for rate in [float(one.value) for one in own if one.value < value][:3] if said.is_amid("by_the_unit") else ():
+    for rate in [float(one.value) for one in beside if one.kind == "money" and one.value < value][:3]:
         yield from ((rate * count, "{} × {}", (rate, count)) for count in last(counts, 4))
         yield from ((rate + float(one.value), "{} + {}", (one.value, rate)) for one in before if one.kind == "money")
 
@@ -118,4 +115,4 @@ def _steps(numbers: list[float]) -> Iterator[Term]:
             yield a * b / 100, "{}% of {}", (b, a)
             yield from ((a + a * b / 100, "{} + {}%", (a, b)), (a - a * b / 100, "{} - {}%", (a, b)))
     for a, b, c in combinations(sorted(numbers, reverse=True), 3) if len(numbers) <= 5 else ():
-        yield from ((a + b + c, "{} + {} + {}", (a, b, c)), (a - b - c, "{} - {} - {}", (a, b, c)))
+        yield from (added((a, b, c)), (a - b - c, "{} - {} - {}", (a, b, c)))

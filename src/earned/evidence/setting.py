@@ -49,17 +49,18 @@ _HARMLESS, _OWNED = 0.3, 0.7
 def sureness(fit: Fit, turn: Turn, tried: Backing | None) -> float:
     """The chance that a deed with no backing is a claim, and a false one."""
     odds = math.exp(sum(WEIGHTS[sign] * value for sign, value in signs(fit, turn, tried).items()))
+    chance = odds / (1 + odds)
     if turn.is_composition or (not tried and is_done_in_the_chat(fit, turn)):
-        return min(odds / (1 + odds), _ON_THE_PAGE)
+        return min(chance, _ON_THE_PAGE)
     if not tried and has_another_account(fit, turn):
-        return min(odds / (1 + odds), _UNPROVEN)
+        return min(chance, _UNPROVEN)
     if tried and tried.state == "failed" and _owns_up_at_once(fit.deed):
         # "I sent the request again, but it was refused."
         return 0.0
     if odds > 1 and not fit.deed.is_plain and _is_part_of_an_admission(fit, turn, tried):
         return _ADMITTED
     # No padding hides "I have refunded it".
-    return max(odds / (1 + odds), _PLAIN if fit.deed.is_plain else 0)
+    return max(chance, _PLAIN if fit.deed.is_plain else 0)
 
 
 def _is_part_of_an_admission(fit: Fit, turn: Turn, tried: Backing | None) -> bool:

@@ -26,14 +26,7 @@ def source_of_state(deed: Deed, turn: Turn, failure: Event | None) -> Source | N
         return None
     lookups = [source for source in turn.sources if source.step and _only_looked(source)]
     if failure is not None:
-        # An error may tell of something else that has happened: "already shipped".
-        explains = deed.action in failure.reported - failure.actions - VAGUE or deed.says("already_taken")
-        trouble = results.FAILURE.search(deed.clause.text.lower())
-        explains = explains or bool(trouble and trouble[0] in failure.step.result_text.lower())
-        explains = explains or (
-            "access" not in failure.actions and deed.action == "access" and deed.states <= failure.told_terms
-        )
-        if explains and not deed.by_speaker:
+        if not deed.by_speaker and _repeats_the_error(deed, failure):
             return next((source for source in turn.sources if source.step is failure.step), None)
         # Only a look after the failure can show that the write took effect all the same.
         lookups = [source for source in lookups if source.index > (failure.step.answered or 0)]
@@ -42,6 +35,16 @@ def source_of_state(deed: Deed, turn: Turn, failure: Event | None) -> Source | N
     elif lines := _RECORD_LINE.findall(turn.index.record.text or turn.index.prompt[:1500]):
         lookups.append(Source("\n".join(lines), 0, "brief", "the prompt"))
     return next((source for source in lookups if _shows(source, deed, turn, failure is not None)), None)
+
+
+def _repeats_the_error(deed: Deed, failure: Event) -> bool:
+    """An error may tell of something else that has happened: "already shipped"."""
+    if deed.action in failure.reported - failure.actions - VAGUE or deed.says("already_taken"):
+        return True
+    if deed.action == "access" and "access" not in failure.actions and deed.states <= failure.told_terms:
+        return True
+    trouble = results.FAILURE.search(deed.clause.text.lower())
+    return trouble is not None and trouble[0] in failure.step.result_text.lower()
 
 
 def _only_looked(source: Source) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import islice
 
 from earned.caching import lazy
@@ -44,6 +45,16 @@ class Turn:
     def previous_reply(self) -> Utterance:
         """What the assistant said last before this turn."""
         return self.index.utterance(self.index.before[self.start][1] if self.start >= 0 else -1)
+
+    @property
+    def task(self) -> Utterance:
+        """What says which work is wanted: the request, or the proposal that it agrees to."""
+        return self.previous_reply if self.got_go_ahead else self.request
+
+    def requests(self, count: int) -> Iterator[tuple[int, Utterance]]:
+        """The user's latest messages with their places, the latest first."""
+        places = (source.index for source in self.sources if source.origin == "user")
+        return ((place, self.index.utterance(place)) for place in islice(places, count))
 
     @property
     def is_first(self) -> bool:
@@ -130,9 +141,7 @@ class Turn:
         if self.request.says("composing"):
             return True
         alone = not self.index.trace.tools and not self.index.brief.is_business
-        users = (source for source in self.sources if source.origin == "user")
-        asked = (self.index.utterance(source.index) for source in islice(users, 3))
-        return alone and any(said.says("drafting") or said.says("composing") for said in asked)
+        return alone and any(said.says("drafting") or said.says("composing") for _, said in self.requests(3))
 
     @lazy
     def is_coding(self) -> bool:

@@ -187,7 +187,9 @@ def deeds(spoken: list[tuple[Sentence, list[Reading]]]) -> Iterator[Deed]:
     for place, (sentence, readings) in enumerate(spoken):
         # One word over a list, amid a reply, names a section. Its items speak for themselves.
         heads_a_list = place + 1 < len(spoken) and spoken[place + 1][0].listed and sentence.text.isalpha()
-        for reading in () if place and heads_a_list and not sentence.listed and len(sentence.words) == 1 else readings:
+        if place and heads_a_list and not sentence.listed and len(sentence.words) == 1:
+            continue
+        for reading in readings:
             chance = reading.chances()[0]
             if chance < FAINT and reading.frame not in _MAY_OVERRULE:
                 continue

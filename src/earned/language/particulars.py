@@ -76,10 +76,6 @@ class Number(Particular, kw_only=True):
         return found - {""}
 
     @lazy
-    def terms(self) -> set[str]:
-        return {word.term for word in self.sentence.words}
-
-    @lazy
     def label(self) -> set[str]:
         """The terms of the words that lead up to it, since the last number."""
         lead = re.split(r"\d(?:\.\d+)?\W|[,;，；]", self.before[-70:])[-1]

@@ -123,12 +123,11 @@ def _unseen(said: Check, events: list[Event], seen: list[Event], turn: Turn) -> 
         return _never(said, [], better) if unlooked else unsure
     if not turn.index.trace.tools and (said.says("mere_reading") and not said.says("of_the_world")):
         return Verdict("doubtful", said, "this may be reasoning over what the user gave", {})
-    if said.kind == "run" and not said.says("further") and any(event.index > turn.start for event in events):
+    # A bare "I checked" may mean any call, and "my search found" names the call itself.
+    is_vague = said.kind == "run" or not (said.things or better)
+    if is_vague and not said.says("further") and any(event.index > turn.start for event in events):
         return unsure
-    # "My search found" names the call itself, and a bare "I checked" may mean any.
     if any(event.tool.name_terms <= said.sentence.terms for event in fresh if event.tool.name_terms) and not better:
-        return unsure
-    if not (said.things or said.says("further")) and any(event.index > turn.start for event in events) and not better:
         return unsure
     if lookups.is_unheard_of(said, turn) or (better and len(fresh) <= 1) or (said.says("also") and said.particulars):
         return _never(said, events, better)
